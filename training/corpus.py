@@ -18,6 +18,7 @@ _RENAMED = {"leave:intime": "leave:approved", "leave:late": "leave:approved"}
 class Template:
     """One labelled thread, with its slots unfilled."""
 
+    line: str  # as the file has it, whatever variation is made of the rest
     procedure: str
     voice: str
     written_as: str  # the label in the file
@@ -62,6 +63,5 @@ def _template(path: Path, number: int, line: str) -> Template:
     notes = tuple(note.strip() for note in body.split("||"))
     if label not in HEADS.get(topic, ()) or where not in ("", "@ticket", "@partly") or not all(notes):
         raise ValueError(f"{path}:{number}: expected `LABEL | note || note`, with a known label")
-    return Template(
-        path.parent.name, path.stem, written_as, topic, label, where == "@ticket", where == "@partly", notes
-    )
+    under_ticket, partly = where == "@ticket", where == "@partly"
+    return Template(line, path.parent.name, path.stem, written_as, topic, label, under_ticket, partly, notes)

@@ -1,4 +1,4 @@
-"""Makes one epoch of examples: threads whole, notes alone, and threads with strangers among them."""
+"""Makes examples: threads whole, notes alone, and threads with strangers among them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ class Example:
 
 class Maker:
     def __init__(self, templates: Sequence[Template], tokenizer: Any, random: Random, vary: bool) -> None:
-        self._templates, self._tokenizer, self._random, self._vary = templates, tokenizer, random, vary
+        self._tokenizer, self._random, self._vary = tokenizer, random, vary
         self._groups: dict[tuple[str, str], list[Template]] = defaultdict(list)
         for each in (each for each in templates if not each.partly):
             kinds = ["any", each.voice, each.topic]
@@ -41,8 +41,8 @@ class Maker:
             for kind in kinds:
                 self._groups[each.procedure, kind].append(each)
 
-    def epoch(self) -> list[Example]:
-        return [example for template in self._templates for example in self._from(template)]
+    def examples(self, templates: Sequence[Template]) -> list[Example]:
+        return [example for template in templates for example in self._from(template)]
 
     def _from(self, template: Template) -> Iterator[Example]:
         if template.partly:

@@ -152,9 +152,8 @@ def export(run: Path, folder: Path) -> None:
     onnx.save(to_onnx(network), folder / "model.onnx")
     (folder / "tokenizer.json").write_bytes((run / "tokenizer.json").read_bytes())
     session = open_session(folder)
-    sample = Random(0).sample(
-        Maker(read_templates(held_out=True), tokenizer, Random(0), vary=False).epoch(), 40
-    )
+    templates = read_templates(held_out=True)
+    sample = Maker(templates, tokenizer, Random(0), vary=False).examples(Random(0).sample(templates, 40))
     drift = np.mean(
         [
             np.abs(
