@@ -15,7 +15,9 @@ _CENTS = r"(?:[\s-]?(?:cents?|cts?)\b|\s?¢|c\b)"
 _PART = r"(?P<part>[13]/[24]|[½¼¾])"
 _NOT_MONEY = (
     r"(?!\s?(?:%|#|(?:percent|pct|points?|pts?|lbs?|pounds?|bu|bushels?|tons?|tonnes?|kg|cwt|moisture|tw|gpa"
-    r"|test weight|hours?|hrs?|credits|credit hours|miles?|days?|loads?|acres?|[ap]m)\b))"
+    r"|test weight|hours?|hrs?|credits|credit hours|miles?|mi|days?|loads?|acres?|ac|ha|hectares?|[ap]m"
+    r"|gal|gallons?|lit(?:re|er)s?|ft|feet|foot|sq|square|inch(?:es)?|head|bales?|tare|rpm|ppm|ppb"
+    r"|students|pages|copies|words|letters|records|units|clock hours)\b))"
 )
 _WORD = (
     r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
