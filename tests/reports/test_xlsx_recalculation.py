@@ -17,7 +17,7 @@ from tieout.checking.batch import check_paths
 from tieout.core.exact import MONEY, rounded
 from tieout.core.graph import Graph, Kind, Rule, source
 from tieout.core.sources import Span
-from tieout.procedures.grain.terms import Rounding
+from tieout.procedures.grain.rounding import Rounding
 from tieout.reports.workpaper.paper import Binder, name_of
 from tieout.reports.xlsx import document
 

@@ -1,7 +1,12 @@
 """Exact decimals, their units, and the one place where they are rounded."""
 
 from decimal import (
+    ROUND_CEILING,
+    ROUND_DOWN,
+    ROUND_FLOOR,
+    ROUND_HALF_EVEN,
     ROUND_HALF_UP,
+    ROUND_UP,
     Context,
     Decimal,
     DivisionByZero,
@@ -9,6 +14,7 @@ from decimal import (
     InvalidOperation,
     Overflow,
 )
+from typing import Any
 
 ZERO = Decimal(0)
 ONE = Decimal(1)
@@ -28,18 +34,23 @@ MAX_PLACES = 12
 
 # Calculations run in this context, so that a caller's own precision cannot change a figure
 # and a float that strays into the arithmetic raises.
-EXACT = Context(prec=60, traps=[InvalidOperation, DivisionByZero, Overflow, FloatOperation])
+_TRAPS: list[Any] = [InvalidOperation, DivisionByZero, Overflow, FloatOperation]
+EXACT = Context(prec=60, traps=_TRAPS)
 
 # A third times 0.015 is exactly half a cent, but comes out as 0.00499…9. Dropping the last
 # digits before rounding puts it back on the tie.
 _trim = Context(prec=40).plus
 
 _QUANTA = tuple(Decimal(f"1e-{places}") for places in range(MAX_PLACES + 1))
+_QUANTISERS = {
+    mode: Context(EXACT.prec, mode, traps=_TRAPS).quantize
+    for mode in (ROUND_HALF_UP, ROUND_HALF_EVEN, ROUND_DOWN, ROUND_UP, ROUND_CEILING, ROUND_FLOOR)
+}
 
 
 def rounded(value: Decimal, places: int = 2, mode: str = ROUND_HALF_UP) -> Decimal:
     """Round to a number of decimal places: half-up to cents unless told otherwise."""
-    result = _trim(value).quantize(_QUANTA[places], mode, EXACT)
+    result = _QUANTISERS[mode](_trim(value), _QUANTA[places])
     return result or result.copy_abs()  # never "-0.00"
 
 

@@ -76,10 +76,20 @@ Number = Node[Decimal]
 
 _SOURCE, _FIGURE = Kind.SOURCE, Kind.FIGURE
 
+# Nearly every node is made by `source` or `Graph.derive`. They fill in a blank one themselves, since a call
+# to `Node` costs more than the arithmetic that it records.
+_blank = object.__new__
+
 
 def source(node_id: str, value: T, unit: str, span: Span) -> Node[T]:
     """A value read from a record. Records hold these, and every run over the case shares them."""
-    return Node(node_id, _SOURCE, value, unit, span)
+    node: Node[T] = _blank(Node)
+    node.id, node.kind, node.value = node_id, _SOURCE, value
+    node.unit, node.span = unit, span
+    node.inputs = node.subjects = ()
+    node.rule = node.formula = node.author = node.caveat = None
+    node.quotable = node.ceiling = False
+    return node
 
 
 def sum_of(nodes: Iterable[Number]) -> Decimal:
@@ -130,7 +140,13 @@ class Graph:
         inputs: tuple[Node[Any], ...],
     ) -> Node[T]:
         """`figure`, for a caller that already holds the inputs together."""
-        node = self.named[node_id] = Node(node_id, _FIGURE, value, unit, None, rule, formula, inputs)
+        node: Node[T] = _blank(Node)
+        node.id, node.kind, node.value = node_id, _FIGURE, value
+        node.unit, node.rule, node.formula = unit, rule, formula
+        node.inputs, node.subjects = inputs, ()
+        node.span = node.author = node.caveat = None
+        node.quotable = node.ceiling = False
+        self.named[node_id] = node
         return node
 
     def total(self, node_id: str, unit: str, rule: Rule, terms: Sequence[Number]) -> Number:

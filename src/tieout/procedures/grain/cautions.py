@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from tieout.core.problems import Problem, warning
 from tieout.core.sources import CASE_FILE
-from tieout.procedures.grain.loads import within
 from tieout.procedures.grain.settlement import Settlement
 
 
@@ -42,8 +41,10 @@ def _late_deliveries(settlement: Settlement) -> Iterator[Problem]:
 
 def _rejectable(settlement: Settlement) -> Iterator[Problem]:
     for ticket in settlement.lines:
-        for limits in [clause.rejection for clause in settlement.clauses_for(ticket) if clause.rejection]:
-            if (grade := ticket.grades.get(limits.reading)) and not within(grade.value, limits):
+        for limits in [
+            clause.rejection for clause in settlement.plan_for(ticket).clauses if clause.rejection
+        ]:
+            if (grade := ticket.grades.get(limits.reading)) and not limits.holds(grade.value):
                 reading = limits.reading.replace("_", " ")
                 message = (
                     f"ticket {ticket.number} has {reading} of {grade.text}, at which the buyer may reject it"

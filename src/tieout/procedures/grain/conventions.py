@@ -6,8 +6,8 @@ from tieout.procedures.grain.effects import Agreed
 from tieout.procedures.grain.labels import clauses_named
 from tieout.procedures.grain.matching import compare_loads
 from tieout.procedures.grain.records import GrainCase, Statement, StatementLine, Ticket
+from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.settlement import Settlement
-from tieout.procedures.grain.terms import Rounding
 
 _LOADS_TRIED = 25
 

@@ -10,11 +10,11 @@ from tieout.core.graph import Number, sum_of
 
 def signed_sum(added: Sequence[Number], taken: Sequence[Number]) -> tuple[Decimal, str]:
     """A value, and its formula over the inputs `(*added, *taken)`."""
-    return sum_of(added) - sum_of(taken), _sum_formula(len(added), len(taken))
+    return sum_of(added) - sum_of(taken), sum_formula(len(added), len(taken))
 
 
 @lru_cache(maxsize=256)
-def _sum_formula(added: int, taken: int) -> str:
+def sum_formula(added: int, taken: int) -> str:
     signs = "+" * added + "-" * taken
     return "".join([f"{sign}{{{index}}}" for index, sign in enumerate(signs)]).removeprefix("+") or "0"
 
@@ -24,9 +24,12 @@ class Product:
         self.value, self.formula, self.inputs = first.value, "{0}", [first]
 
     def times(self, factor: Number, less: Sequence[Number] = ()) -> "Product":
-        self.value *= factor.value - sum_of(less)
-        cited = "-".join(map(self._cite, (factor, *less)))
-        self.formula += f"*({cited})" if less else f"*{cited}"
+        if less:
+            self.value *= factor.value - sum_of(less)
+            self.formula += f"*({'-'.join(map(self._cite, (factor, *less)))})"
+        else:
+            self.value *= factor.value
+            self.formula += f"*{self._cite(factor)}"
         return self
 
     def over(self, divisor: Number) -> "Product":

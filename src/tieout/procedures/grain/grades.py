@@ -18,7 +18,9 @@ class Grades:
         self._tickets, self._rule = tickets, terms.book.grade
         self._starts: dict[str, Node[date]] = {}
         self._graph = graph
-        self._averaged = {each.reading: self._average(each) for each in terms.averages}
+        self._averaged: dict[str, Mapping[Ticket, Number]] = {}
+        for each in terms.averages:
+            self._averaged[each.reading] = self._average(each)
 
     def one(self, ticket: Ticket, reading: str, needed_by: str) -> Number:
         if self._averaged and (average := self._averaged.get(reading, {}).get(ticket)):
@@ -34,7 +36,8 @@ class Grades:
         if clause.clock:
             return self._days(graph, ticket, clause, clause.clock)
         if len(clause.readings) == 1:
-            return self.one(ticket, clause.readings[0], clause.name)
+            own = not self._averaged and ticket.grades.get(clause.readings[0])
+            return own or self.one(ticket, clause.readings[0], clause.name)
         parts = [self.one(ticket, reading, clause.name) for reading in clause.readings]
         return graph.total(f"{ticket.number}.{'+'.join(clause.readings)}", parts[0].unit, self._rule, parts)
 

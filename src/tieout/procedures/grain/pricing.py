@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from tieout.core.graph import Graph, Number
+from tieout.core.graph import Graph, Number, sum_of
 from tieout.core.problems import InputError, error
 from tieout.procedures.grain.formulas import signed_sum
-from tieout.procedures.grain.loads import RATE, LoadCalculator, Part, Weighed
+from tieout.procedures.grain.loads import LoadCalculator, Part, Weighed
 from tieout.procedures.grain.records import SPOT, GrainCase, StatementLine, Ticket, same_number
-from tieout.procedures.grain.terms import Contract, Terms
+from tieout.procedures.grain.terms import RATE, Contract, Terms
 
 
 def contract_price(graph: Graph, terms: Terms, contract: Contract, *, by_basis: bool) -> Number | None:
     """The contract's price on either basis. None if it does not print the figures for that one."""
-    added = [contract.futures, contract.basis] if by_basis else [contract.flat]
-    parts = [part for part in added if part]
-    if len(parts) < len(added):
+    first, basis = (contract.futures, contract.basis) if by_basis else (contract.flat, None)
+    if first is None or (by_basis and basis is None):
         return None
+    parts = (first, basis) if basis else (first,)
     value, formula = signed_sum(parts, contract.fees)
-    inputs = (*parts, *contract.fees, *([contract.pricing] if contract.pricing else ()))
-    return graph.figure(f"{contract.id}.price", value, RATE, terms.book.price, formula, *inputs)
+    inputs = (*parts, *contract.fees, contract.pricing) if contract.pricing else (*parts, *contract.fees)
+    return graph.derive(f"{contract.id}.price", value, RATE, terms.book.price, formula, inputs)
 
 
 class Pricer:
@@ -28,25 +28,23 @@ class Pricer:
 
     def __init__(self, case: GrainCase, calculator: LoadCalculator) -> None:
         self._case, self._calculator, self._terms = case, calculator, case.terms
-        self.prices = {
-            contract.id: price
-            for contract in self._terms.contracts
-            if (price := contract_price(calculator.graph, self._terms, contract, by_basis=contract.by_basis))
-        }
-        self._in_turn = [(contract, None) for contract in self._terms.contracts]
+        self.prices: dict[str, Number] = {}
+        self._in_turn: list[tuple[Contract, Number | None]] = []
         self._filled: dict[Contract, list[Number]] = {}
         self._room: dict[Contract, Decimal] = {}
-        for contract in self._terms.contracts:
+        for contract in case.terms.contracts:
+            self._in_turn.append((contract, None))
+            if price := contract_price(calculator.graph, case.terms, contract, by_basis=contract.by_basis):
+                self.prices[contract.id] = price
             if contract.quantity:
                 self._filled[contract] = [contract.delivered] if contract.delivered else []
-                self._room[contract] = contract.quantity.value - sum(
-                    each.value for each in self._filled[contract]
-                )
+                self._room[contract] = contract.quantity.value - sum_of(self._filled[contract])
 
     def allocate(self, load: Weighed, printed: Sequence[StatementLine]) -> list[Part]:
-        ticket, rest, parts = load.ticket, load.owned, list[Part]()
+        ticket, rest = load.ticket, load.owned
+        parts: list[Part] = []
         for contract, portion in self._directed(ticket) if ticket.directions else self._in_turn:
-            taken = self._take(load, contract, rest, portion)
+            taken = self._take(load, contract, rest, portion) if portion or contract.quantity else rest
             if taken is None:
                 continue
             parts.append(Part(contract.id, taken, self.prices[contract.id]))
@@ -68,8 +66,6 @@ class Pricer:
         return named + [(each, None) for each in contracts if all(each is not other for other, _ in named)]
 
     def _take(self, load: Weighed, contract: Contract, rest: Number, portion: Number | None) -> Number | None:
-        if portion is None and contract.quantity is None:
-            return rest
         node_id = f"{load.ticket.number}.{contract.id}.quantity"
         taken = rest
         if portion and contract.id != load.ticket.directions[-1][0]:
@@ -78,7 +74,7 @@ class Pricer:
             whole = "+".join(f"{{{index}}}" for index in range(2, len(portions) + 2))
             rule = self._terms.book.allocation
             share = self._calculator.quantity(
-                node_id, value, rule, f"{{0}}*{{1}}/({whole})", load.owned, portion, *portions
+                node_id, value, rule, f"{{0}}*{{1}}/({whole})", (load.owned, portion, *portions)
             )
             taken = share if share.value < rest.value else rest
         if contract.quantity is None:

@@ -13,12 +13,12 @@ class OffScaleError(ValueError):
     """The terms do not say what this reading costs."""
 
 
-# A rate, its formula, and the inputs that the formula's {1}, {2}... stand for. {0} is the reading.
+# A rate, its formula, and the formula's inputs, of which the first is the reading.
 Rated = tuple[Decimal, str, tuple[Number, ...]]
 
 
 class Scale(Protocol):
-    def at(self, reading: Decimal) -> Rated: ...
+    def at(self, reading: Number) -> Rated: ...
 
     def rates(self) -> Sequence[Number]:
         """The figures that a clerk might have keyed differently."""
@@ -30,8 +30,8 @@ class Scale(Protocol):
 class Flat:
     rate: Number
 
-    def at(self, reading: Decimal) -> Rated:
-        return self.rate.value, "{1}", (self.rate,)
+    def at(self, reading: Number) -> Rated:
+        return self.rate.value, "{1}", (reading, self.rate)
 
     def rates(self) -> Sequence[Number]:
         return (self.rate,)
@@ -46,12 +46,12 @@ class Water:
 
     base: Number
 
-    def at(self, reading: Decimal) -> Rated:
+    def at(self, reading: Number) -> Rated:
         base = self.base.value
         return (
-            max(ZERO, reading - base) * HUNDRED / (HUNDRED - base),
+            max(ZERO, reading.value - base) * HUNDRED / (HUNDRED - base),
             "MAX(0,{0}-{1})*100/(100-{1})",
-            (self.base,),
+            (reading, self.base),
         )
 
     def rates(self) -> Sequence[Number]:
@@ -86,8 +86,8 @@ class Free:
             self.most is None or reading <= self.most.value
         )
 
-    def rated(self) -> Rated:
-        return ZERO, "0", tuple(end for end in (self.least, self.most) if end)
+    def rated(self, reading: Number) -> Rated:
+        return ZERO, "0", tuple(each for each in (reading, self.least, self.most) if each)
 
 
 @dataclass(slots=True)
@@ -98,30 +98,38 @@ class Tiers:
     whole_steps: bool | None  # None where the terms do not say
     free: Free | None = None
 
-    def at(self, reading: Decimal) -> Rated:
-        if self.free and self.free.holds(reading):
-            return self.free.rated()
-        if len(self.tiers) == 1 and self.whole_steps is False:
-            tier = self.tiers[0]
-            if tier.rate and not (tier.step or tier.end or tier.flat or tier.back_to):
-                return _by_the_point(reading, tier.start, tier.rising, tier.rate)
-        return self._by_tiers(reading)
+    def at(self, reading: Number) -> Rated:
+        if self.free and self.free.holds(reading.value):
+            return self.free.rated(reading)
+        if self.whole_steps is not False or len(self.tiers) != 1:
+            return self._by_tiers(reading)
+        tier = self.tiers[0]
+        if tier.step or tier.end or tier.flat or tier.back_to or not tier.rate:
+            return self._by_tiers(reading)
+        # The commonest scale, one rate by the point, has a formula that need not be put together.
+        start, rate = tier.start, tier.rate
+        if tier.rising:
+            if reading.value > start.value:
+                return (reading.value - start.value) * rate.value, "({0}-{1})*{2}", (reading, start, rate)
+        elif reading.value < start.value:
+            return (start.value - reading.value) * rate.value, "({1}-{0})*{2}", (reading, start, rate)
+        return ZERO, "0", (reading, start)
 
-    def _by_tiers(self, reading: Decimal) -> Rated:
-        total, terms, inputs = ZERO, list[str](), list[Number]()
-        reached = [tier for tier in self.tiers if _past(reading, tier.start, tier.rising)]
+    def _by_tiers(self, reading: Number) -> Rated:
+        total, terms, inputs = ZERO, list[str](), [reading]
+        reached = [tier for tier in self.tiers if _past(reading.value, tier.start, tier.rising)]
         if not reached:
-            return ZERO, "0", tuple(tier.start for tier in self.tiers)
-        if (last := reached[-1]).end and _past(reading, last.end, last.rising):
+            return ZERO, "0", (reading, *(tier.start for tier in self.tiers))
+        if (last := reached[-1]).end and _past(reading.value, last.end, last.rising):
             raise OffScaleError(f"is past the end of the tier that stops at {last.end.value}")
         for tier in reached:
             if tier.back_to:
-                total, terms, inputs = ZERO, [], []
+                total, terms, inputs = ZERO, [], [reading]
             if tier.flat:
                 total += tier.flat.value
                 terms.append(_cite(tier.flat, inputs))
             if tier.rate:
-                steps, counted = self._steps(tier, reading, inputs)
+                steps, counted = self._steps(tier, reading.value, inputs)
                 total += steps * tier.rate.value
                 terms.append(f"{counted}*{_cite(tier.rate, inputs)}")
         return total, "+".join(terms), tuple(inputs)
@@ -167,17 +175,17 @@ class Bands:
     free: Free | None
     beyond: Tiers | None = None
 
-    def at(self, reading: Decimal) -> Rated:
-        if self.free and self.free.holds(reading):
-            return self.free.rated()
+    def at(self, reading: Number) -> Rated:
+        if self.free and self.free.holds(reading.value):
+            return self.free.rated(reading)
         for band in self.bands:
-            if band.span.holds(reading):
-                return band.total.value, "{1}", (band.total,)
+            if band.span.holds(reading.value):
+                return band.total.value, "{1}", (reading, band.total)
         for tier in self.beyond.tiers if self.beyond else ():
-            if self.beyond and _past(reading, tier.start, tier.rising):
+            if self.beyond and _past(reading.value, tier.start, tier.rising):
                 edge = self.bands[-1 if tier.rising else 0].total
                 more, formula, inputs = self.beyond.at(reading)
-                return edge.value + more, f"{{{len(inputs) + 1}}}+{formula}", (*inputs, edge)
+                return edge.value + more, f"{{{len(inputs)}}}+{formula}", (*inputs, edge)
         raise OffScaleError("is in no band, and is not free")
 
     def rates(self) -> Sequence[Number]:
@@ -188,18 +196,10 @@ class Bands:
         return Bands(bands, self.free, self.beyond.with_rate(old, new) if self.beyond else None)
 
 
-def _by_the_point(reading: Decimal, start: Number, rising: bool, rate: Number) -> Rated:
-    """The commonest scale, whose formula need not be put together."""
-    points = reading - start.value if rising else start.value - reading
-    if points <= ZERO:
-        return ZERO, "0", (start,)
-    return points * rate.value, "({0}-{1})*{2}" if rising else "({1}-{0})*{2}", (start, rate)
-
-
 def _past(reading: Decimal, edge: Number, rising: bool) -> bool:
     return reading > edge.value if rising else reading < edge.value
 
 
 def _cite(node: Number, inputs: list[Number]) -> str:
     inputs.append(node)
-    return f"{{{len(inputs)}}}"
+    return f"{{{len(inputs) - 1}}}"

@@ -1,8 +1,10 @@
 """The settlement as the contract and the tickets say it should be."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from tieout.core.exact import MONEY, rounded
@@ -12,13 +14,16 @@ from tieout.core.readings import Reading
 from tieout.procedures.grain.effects import AMENDMENT_RATE, Agreed
 from tieout.procedures.grain.formulas import Product, signed_sum
 from tieout.procedures.grain.grades import Grades, delivery_date
-from tieout.procedures.grain.loads import RATE, Line, LoadCalculator
+from tieout.procedures.grain.loads import Line, LoadCalculator, Plan
 from tieout.procedures.grain.pricing import Pricer
+from tieout.procedures.grain.rating import Rater
 from tieout.procedures.grain.records import GrainCase, StatementLine, Ticket
-from tieout.procedures.grain.terms import Clause, Rounding, Stage
+from tieout.procedures.grain.rounding import Rounding
+from tieout.procedures.grain.terms import RATE, Clause, Stage
 from tieout.procedures.grain.ungraded import can_grade, lines_less_printed_deductions
 
 _STAGE_ORDER = {stage: position for position, stage in enumerate(Stage)}
+_period = attrgetter("period")
 
 Printed = Mapping[Ticket, Sequence[StatementLine]]
 
@@ -46,19 +51,19 @@ class Settlement:
         self, case: GrainCase, agreed: Agreed, rounding: Rounding, footed: Collection[str] = ()
     ) -> None:
         self.case, self.agreed, self.terms = case, agreed, case.terms
-        self.graph = Graph()
-        self.tickets = [ticket for ticket in case.tickets if ticket.id not in agreed.excluded]
+        self.graph = graph = Graph()
+        self.tickets = case.tickets
+        if agreed.excluded:
+            self.tickets = [ticket for ticket in case.tickets if ticket.id not in agreed.excluded]
         self.schedule = self._schedule()
-        basis: list[Node[Any]] = [self.schedule] if self.schedule else []
-        basis += [
-            self.graph.reading(f"{name}.waived", each, "waived") for name, each in agreed.waived.items()
-        ]
-        grades = Grades(self.graph, self.terms, self.tickets)
-        self.calculator = LoadCalculator(
-            self.graph, self.terms, rounding, grades, self.terms.unit_weight, tuple(basis), footed
-        )
+        basis: tuple[Node[Any], ...] = (self.schedule,) if self.schedule else ()
+        for name, reading in agreed.waived.items():
+            basis += (graph.reading(f"{name}.waived", reading, "waived"),)
+        self.grades = Grades(graph, case.terms, self.tickets)
+        rater = Rater(graph, self.grades, rounding)
+        self.calculator = LoadCalculator(graph, case.terms, rounding, rater, basis, footed)
         self.pricer = Pricer(case, self.calculator)
-        self._clauses: dict[int, Sequence[Clause]] = {}
+        self._plans: dict[int, Plan] = {}  # by the schedule's place in the terms
         self.lines: dict[Ticket, list[Line]] = {}
         self.extras: list[Extra] = []
 
@@ -66,24 +71,24 @@ class Settlement:
         named = self.terms.named_schedule
         if reading := self.agreed.schedule:
             return self.graph.reading("schedule", reading, reading.candidate.subject)
-        return named and self.graph.figure(
-            "schedule", named.value, named.unit, self.terms.book.discount, None, named
-        )
+        rule = self.terms.book.discount
+        return named and self.graph.derive("schedule", named.value, named.unit, rule, None, (named,))
 
-    def clauses_for(self, ticket: Ticket, schedule: str | None = None) -> Sequence[Clause]:
+    def plan_for(self, ticket: Ticket, schedule: str | None = None) -> Plan:
         """The clauses in force for a load, in the order that they apply."""
         version = self._version(ticket, schedule or (self.schedule.value if self.schedule else None))
-        if version not in self._clauses:
-            listed = [*self.terms.clauses, *(self.terms.schedules[version].clauses if version >= 0 else ())]
-            kept = [clause for clause in listed if clause.name not in self.agreed.waived]
-            self._clauses[version] = tuple(sorted(kept, key=lambda clause: _STAGE_ORDER[clause.stage]))
-        return self._clauses[version]
+        if version not in self._plans:
+            clauses = [*self.terms.clauses, *(self.terms.schedules[version].clauses if version >= 0 else ())]
+            if waived := self.agreed.waived:
+                clauses = [clause for clause in clauses if clause.name not in waived]
+            self._plans[version] = self.calculator.plan(sorted(clauses, key=_by_stage))
+        return self._plans[version]
 
     def _version(self, ticket: Ticket, name: str | None) -> int:
         """Where the load's schedule stands in the terms' list; -1 if there are no schedules."""
         day = None
         for position, schedule in enumerate(self.terms.schedules):
-            if name not in (None, schedule.name):
+            if name is not None and name != schedule.name:
                 continue
             if schedule.period is None:
                 return position
@@ -98,67 +103,76 @@ class Settlement:
 
     def settle_loads(self, printed: Printed, limit: int | None = None) -> None:
         """Work every load. The statement is consulted only for what no other record gives."""
-        problems = Problems()
+        calculator, problems = self.calculator, Problems()
+        dated, plan = any(map(_period, self.terms.schedules)), None
         for ticket in self.tickets[:limit]:
             try:
-                clauses = self.clauses_for(ticket)
-                ungraded = ticket.from_statement and not can_grade(ticket, clauses)
-                load = self.calculator.weigh(ticket, () if ungraded else clauses)
-                parts = self.pricer.allocate(load, printed.get(ticket, ()))
-                if ungraded:
-                    self.lines[ticket] = lines_less_printed_deductions(
-                        self.calculator, load, parts, printed[ticket]
-                    )
+                if dated or plan is None:
+                    plan = self.plan_for(ticket)
+                if ticket.from_statement and not can_grade(ticket, plan.clauses):
+                    self.lines[ticket] = self._ungraded(ticket, printed[ticket])
                 else:
-                    self.lines[ticket] = self.calculator.lines(load, parts, clauses)
+                    load = calculator.weigh(ticket, plan, self.terms.unit_weight)
+                    parts = self.pricer.allocate(load, printed.get(ticket, ()))
+                    self.lines[ticket] = calculator.lines(load, parts, plan)
             except InputError as failure:
                 problems += failure.problems
         problems.raise_errors()
 
+    def _ungraded(self, ticket: Ticket, printed: Sequence[StatementLine]) -> list[Line]:
+        load = self.calculator.weigh(ticket, self.calculator.plan(()), self.terms.unit_weight)
+        return lines_less_printed_deductions(
+            self.calculator, load, self.pricer.allocate(load, printed), printed
+        )
+
     def settle_net(self) -> Number:
-        book, graph = self.terms.book, self.graph
-        lines = [line for each in self.lines.values() for line in each]
-        left_out = [
-            graph.reading(f"{ticket.number}.excluded", reading, "left out")
+        rule, graph, rounding = self.terms.book.net, self.graph, self.calculator.rounding
+        lines = list(chain.from_iterable(self.lines.values()))
+        left_out = self._left_out() if self.agreed.excluded else ()
+        added: list[Number] = []
+        taken: list[Number] = []
+        if lines:
+            added.append(graph.total("amounts", MONEY, rule, [line.amount for line in lines]))
+            self.extras = self._extras(lines)
+        for extra in self.extras:
+            (taken if extra.deducted else added).append(extra.node)
+        value, formula = signed_sum(added, taken)
+        value, formula = rounded(value, 2, rounding.mode), rounding.formula(formula, 2)
+        return graph.derive(
+            "net_settlement", value, MONEY, rule, formula, (*added, *taken, *left_out)
+        ).quoted()
+
+    def _left_out(self) -> list[Node[str]]:
+        return [
+            self.graph.reading(f"{ticket.number}.excluded", reading, "left out")
             for ticket in self.case.tickets
             if (reading := self.agreed.excluded.get(ticket.id))
         ]
-        added = [graph.total("amounts", MONEY, book.net, [line.amount for line in lines])] if lines else []
-        self.extras = self._extras(lines) if lines else []
-        added += [extra.node for extra in self.extras if not extra.deducted]
-        taken = [extra.node for extra in self.extras if extra.deducted]
-        value, formula = signed_sum(added, taken)
-        rounding = self.calculator.rounding
-        net = rounded(value, 2, rounding.mode)
-        return graph.figure(
-            "net_settlement", net, MONEY, book.net, rounding.formula(formula, 2), *added, *taken, *left_out
-        ).quoted()
 
     def _extras(self, lines: Sequence[Line]) -> list[Extra]:
-        book, graph = self.terms.book, self.graph
-        quantity = graph.total(
-            "settled_quantity", self.terms.unit, book.net, [line.part.quantity for line in lines]
-        )
+        terms = self.terms
+        quantities = [line.part.quantity for line in lines]
+        quantity = self.graph.total("settled_quantity", terms.unit, terms.book.net, quantities)
         extras = []
-        for clause in self.terms.clauses:
+        for clause in terms.clauses:
             if clause.once and clause.name not in self.agreed.waived:
                 (rate,) = clause.scale.rates()
                 charge = self.calculator.taxed(clause.name, Product(rate).times(quantity), clause)
                 taxed = rate.value * (1 + clause.tax.value / 100) if clause.tax else rate.value
                 extras.append(Extra(clause.name, charge, True, -taxed, clause))
-        for name, clause in (
-            {clause.name: clause for clause in self.terms.all_clauses}.items()
-            if self.calculator.footed
-            else ()
-        ):
+        if self.calculator.footed:
+            extras += self._totalled_at_the_foot(lines)
+        for each in terms.adjustments:
+            extras.append(Extra(each.name, each.amount, each.deducted))
+        for number, reading in enumerate(self.agreed.amendments, 1):
+            extras.append(self._amendment(number, reading, quantity))
+        return extras
+
+    def _totalled_at_the_foot(self, lines: Sequence[Line]) -> Iterator[Extra]:
+        for name, clause in {clause.name: clause for clause in self.terms.all_clauses}.items():
             if charges := [line.footed[name] for line in lines if name in line.footed]:
-                extras.append(
-                    Extra(name, graph.total(f"{name}.total", MONEY, clause.rule, charges), True, None, clause)
-                )
-        extras += [Extra(each.name, each.amount, each.deducted) for each in self.terms.adjustments]
-        return extras + [
-            self._amendment(number, each, quantity) for number, each in enumerate(self.agreed.amendments, 1)
-        ]
+                total = self.graph.total(f"{name}.total", MONEY, clause.rule, charges)
+                yield Extra(name, total, True, None, clause)
 
     def _amendment(self, number: int, reading: Reading, quantity: Number) -> Extra:
         kind, amount, node_id = reading.candidate.subject, reading.candidate.amount, f"amendment.{number}"
@@ -167,6 +181,10 @@ class Settlement:
             return Extra(kind, self.graph.reading(node_id, reading, amount, MONEY), False, reading=reading)
         rate = self.graph.reading(f"{node_id}.rate", reading, amount, RATE)
         node = self.calculator.money(
-            node_id, amount * quantity.value, self.terms.book.extras, "{0}*{1}", rate, quantity
+            node_id, amount * quantity.value, self.terms.book.extras, "{0}*{1}", (rate, quantity)
         )
         return Extra(kind, node, False, amount, reading=reading)
+
+
+def _by_stage(clause: Clause) -> int:
+    return _STAGE_ORDER[clause.stage]

@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP
+from decimal import Decimal
 from enum import StrEnum
 
 from tieout.core.graph import Node, Number, Rule
+from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.rulebook import Rulebook
 from tieout.procedures.grain.scales import Scale
 
-ROUNDING_MODES = {"half-up": ROUND_HALF_UP, "half-even": ROUND_HALF_EVEN, "down": ROUND_DOWN}
+RATE = "USD/unit"
 
 DAYS_STORED = "days"  # a reading that comes from the calendar, not from the ticket
 
@@ -31,6 +32,10 @@ class Stage(StrEnum):
     SERVICE = "service"
 
 
+# Reading a member from its class is slow in Python 3.11, and these are read for every load.
+PER_UNIT, PER_LOAD, WEIGHT, QUALITY = Effect.PER_UNIT, Effect.PER_LOAD, Stage.WEIGHT, Stage.QUALITY
+
+
 @dataclass(frozen=True, slots=True)
 class Period:
     start: date | None = None
@@ -47,6 +52,10 @@ class Limits:
     reading: str
     least: Number | None
     most: Number | None
+
+    def holds(self, reading: Decimal) -> bool:
+        least, most = self.least, self.most
+        return (least is None or least.value <= reading) and (most is None or reading <= most.value)
 
 
 @dataclass(slots=True)
@@ -108,28 +117,6 @@ class Contract:
     quantity: Number | None = None  # None takes every load
     delivered: Number | None = None  # on earlier settlements
     delivery: Period | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Rounding:
-    quantity: int
-    money: int
-    mode: str = ROUND_HALF_UP
-    rate: int | None = None
-    pooled_discounts: bool = False  # per-unit quality rates are added before they are applied
-
-    def formula(self, expression: str, places: int) -> str:
-        if self.mode == ROUND_HALF_EVEN:
-            # Spreadsheets have no such function. A tie above an even digit makes this a whole number.
-            tie = f"ABS({expression})*{10**places}/2-0.25"
-            down, up = f"ROUNDDOWN({expression},{places})", f"ROUND({expression},{places})"
-            return f"IF(ROUND({tie},7)=ROUND({tie},0),{down},{up})"
-        return f"{'ROUNDDOWN' if self.mode == ROUND_DOWN else 'ROUND'}({expression},{places})"
-
-    def __str__(self) -> str:
-        mode = next(name for name, mode in ROUNDING_MODES.items() if mode == self.mode)
-        pooled = ", discount rates added before they are applied" if self.pooled_discounts else ""
-        return f"quantities to {self.quantity} places and money to {self.money}, {mode}{pooled}"
 
 
 @dataclass(slots=True)

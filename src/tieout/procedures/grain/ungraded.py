@@ -43,6 +43,6 @@ def _printed_deductions(calculator: LoadCalculator, line: StatementLine) -> Numb
         raise InputError(error("with no tickets, a line must give its price or its deductions", line.span))
     value = line.quantity.value * line.price.value - line.amount.value
     rule, inputs = calculator.terms.book.discount, (line.quantity, line.price, line.amount)
-    deductions = calculator.money(f"{line.line_id}.deductions", value, rule, "{0}*{1}-{2}", *inputs)
+    deductions = calculator.money(f"{line.line_id}.deductions", value, rule, "{0}*{1}-{2}", inputs)
     deductions.caveat = _CAVEAT
     return deductions

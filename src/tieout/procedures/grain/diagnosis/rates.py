@@ -63,7 +63,7 @@ def _solutions(replayer: Replayer, probe: LoadMatch) -> Iterator[tuple[Slip, Dec
     settlement = replayer.settlement
     dormant = [clause for clause in settlement.terms.dormant if clause.stage is Stage.WEIGHT]
     printed = sum(line.amount.value for line in probe.printed)
-    for clause in (*settlement.clauses_for(probe.ticket), *dormant):
+    for clause in (*settlement.plan_for(probe.ticket).clauses, *dormant):
         for rate in () if clause.once else clause.scale.rates():
             trials = [replayer.lines(probe, [_at(clause, rate, value, dormant)]) for value in (ZERO, ONE)]
             at_zero, at_one = (sum((line.amount.value for line in lines or ()), ZERO) for lines in trials)

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from tieout.core.graph import Graph, Number
 from tieout.core.problems import InputError
+from tieout.procedures.grain.grades import Grades
 from tieout.procedures.grain.loads import Line, LoadCalculator, Part, Weighed
 from tieout.procedures.grain.matching import CENT, Judge, LoadMatch
+from tieout.procedures.grain.rating import Rater
 from tieout.procedures.grain.records import SPOT, StatementLine, Ticket
+from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.settlement import Settlement
 from tieout.procedures.grain.terms import Clause
 from tieout.procedures.grain.ungraded import can_grade, lines_less_printed_deductions
@@ -30,11 +33,11 @@ class Slip(NamedTuple):
     alter: Callable[[Variant, LoadMatch], Variant | None]  # None where it cannot apply
 
 
-class _Scratch(LoadCalculator):
-    """Its figures are not evidence. A slip leaves most rates as they were, so each is worked out once."""
+class _RememberingRater(Rater):
+    """A slip leaves most rates as they were, so each is worked out once."""
 
-    def __init__(self, real: LoadCalculator) -> None:
-        super().__init__(Graph(), real.terms, real.rounding, real.grades, real.unit_weight, (), real.footed)
+    def __init__(self, graph: Graph, grades: Grades, rounding: Rounding) -> None:
+        super().__init__(graph, grades, rounding)
         self._rates: dict[tuple[Ticket, Clause], Number | None] = {}
 
     def rate(self, ticket: Ticket, clause: Clause) -> Number | None:
@@ -47,7 +50,9 @@ class _Scratch(LoadCalculator):
 class Replayer:
     def __init__(self, settlement: Settlement, judge: Judge) -> None:
         self.settlement, self.judge = settlement, judge
-        self._calculator = _Scratch(settlement.calculator)
+        real, scratch = settlement.calculator, Graph()  # these figures are not evidence
+        rater = _RememberingRater(scratch, settlement.grades, real.rounding)
+        self._calculator = LoadCalculator(scratch, real.terms, real.rounding, rater, (), real.footed)
         self._splits: dict[LoadMatch, list[tuple[Part, StatementLine | None]]] = {}
         self._worked: dict[tuple[LoadMatch, tuple[Slip, ...]], list[Line] | None] = {}
 
@@ -61,7 +66,7 @@ class Replayer:
     def _try(self, match: LoadMatch, slips: Sequence[Slip]) -> list[Line] | None:
         try:
             variant: Variant | None = Variant(
-                self.settlement.clauses_for(match.ticket), self.settlement.terms.unit_weight
+                self.settlement.plan_for(match.ticket).clauses, self.settlement.terms.unit_weight
             )
             for slip in slips:
                 variant = variant and slip.alter(variant, match)
@@ -87,9 +92,9 @@ class Replayer:
 
     def _work(self, match: LoadMatch, variant: Variant) -> list[Line] | None:
         calculator, ticket = self._calculator, match.ticket
-        calculator.unit_weight = variant.unit_weight
         ungraded = ticket.from_statement and not can_grade(ticket, variant.clauses)
-        load = calculator.weigh(ticket, () if ungraded else variant.clauses)
+        plan = calculator.plan(() if ungraded else variant.clauses)
+        load = calculator.weigh(ticket, plan, variant.unit_weight)
         if variant.printed_quantity:
             total = sum(line.quantity.value for line in match.printed if line.quantity)
             owned = _as(load.owned, Decimal(total))
@@ -106,7 +111,7 @@ class Replayer:
             parts.append(Part(part.contract, quantity, price or part.price))
         if ungraded:
             return lines_less_printed_deductions(calculator, load, parts, match.printed)
-        return calculator.lines(load, parts, variant.clauses)
+        return calculator.lines(load, parts, plan)
 
     def _as_split(self, match: LoadMatch) -> list[tuple[Part, StatementLine | None]]:
         ours = {printed: line.part for line, printed in match.pairs if line and printed}

@@ -118,7 +118,7 @@ def _other_schedule(settlement: Settlement, name: str, governing: str | None) ->
     return Slip(
         "other-schedule",
         words,
-        lambda variant, match: variant._replace(clauses=settlement.clauses_for(match.ticket, name)),
+        lambda variant, match: variant._replace(clauses=settlement.plan_for(match.ticket, name).clauses),
     )
 
 

@@ -13,7 +13,6 @@ from tieout.intake.values import date_order_shown
 from tieout.procedures.grain.gsr import sections as part
 from tieout.procedures.grain.gsr.sections import Fields, is_furniture, require_sections, split_sections
 from tieout.procedures.grain.gsr.terms import read_terms
-from tieout.procedures.grain.loads import RATE
 from tieout.procedures.grain.records import (
     DAMAGE,
     MOISTURE,
@@ -24,6 +23,7 @@ from tieout.procedures.grain.records import (
     StatementLine,
     Ticket,
 )
+from tieout.procedures.grain.terms import RATE
 from tieout.procedures.grain.ticket_checks import check_ticket, without_repeats
 
 _MARK = re.compile(

@@ -9,11 +9,11 @@ from tieout.core.graph import Node, Number, source
 from tieout.core.problems import suggestion
 from tieout.core.sources import Span
 from tieout.procedures.grain.gsr.sections import Fields
-from tieout.procedures.grain.loads import RATE
 from tieout.procedures.grain.records import DAMAGE, MOISTURE, TEST_WEIGHT
+from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.rulebook import GSR
 from tieout.procedures.grain.scales import Flat, Tier, Tiers
-from tieout.procedures.grain.terms import Clause, Contract, Effect, Period, Rounding, Schedule, Stage, Terms
+from tieout.procedures.grain.terms import RATE, Clause, Contract, Effect, Period, Schedule, Stage, Terms
 
 ROUNDING = Rounding(quantity=3, money=2, rate=4, pooled_discounts=True)
 

@@ -10,18 +10,17 @@ from tieout.core.graph import Node, Number, source
 from tieout.core.problems import suggestion
 from tieout.intake.settings import Settings
 from tieout.intake.values import parse_date
-from tieout.procedures.grain.loads import RATE
 from tieout.procedures.grain.records import MOISTURE, SPOT, match_key
+from tieout.procedures.grain.rounding import ROUNDING_MODES, Rounding
 from tieout.procedures.grain.rulebook import TRADE
 from tieout.procedures.grain.scales import Tier, Tiers
 from tieout.procedures.grain.terms import (
-    ROUNDING_MODES,
+    RATE,
     Adjustment,
     Averaging,
     Clause,
     Contract,
     Effect,
-    Rounding,
     Schedule,
     Stage,
     Terms,

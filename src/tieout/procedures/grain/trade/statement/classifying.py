@@ -7,8 +7,8 @@ from tieout.core.exact import MONEY, rounded
 from tieout.core.sources import Span
 from tieout.intake.tables import Row, Table
 from tieout.procedures.grain.labels import is_charge
-from tieout.procedures.grain.loads import RATE
 from tieout.procedures.grain.records import LineKind, StatementLine
+from tieout.procedures.grain.terms import RATE
 from tieout.procedures.grain.trade.identity import OnFile
 from tieout.procedures.grain.trade.rows import WORD, figure_in, has_digit, is_total, line_id, words_of
 from tieout.procedures.grain.trade.statement.entries import (
