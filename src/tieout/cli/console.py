@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 
 from tieout.checking.results import Checked, Result
-from tieout.core.problems import suggestion
+from tieout.core.problems import Problem, suggestion
 from tieout.reading.reader import DEFAULT_READER
 from tieout.reports.plain import printable
 
@@ -57,14 +57,15 @@ def fail(message: str) -> NoReturn:
     raise typer.Exit(UNREADABLE)
 
 
-def problem_lines(result: Result) -> list[str]:
-    """A result's problems, each led by a path that an editor can open."""
+def problem_lines(source: str, problems: Iterable[Problem]) -> list[str]:
+    """A case's problems, each led by a path that an editor can open."""
     lines = []
-    for problem in result.problems:
-        path = Path(result.source)
-        if problem.source and problem.source != path.name:
-            path = path / problem.source if path.is_dir() else path.parent / problem.source
-        place = f"{path}:{problem.line}" if problem.line else str(path)
+    for problem in problems:
+        place = source
+        if problem.source and problem.source != source.rpartition(os.sep)[2]:
+            path = Path(source)
+            place = str((path if path.is_dir() else path.parent) / problem.source)
+        place += f":{problem.line}" if problem.line else ""
         lines.append(f"{place}: {problem.severity}: {problem.message}")
     return lines
 
@@ -78,7 +79,7 @@ def one_result(batch: Iterator[Checked], case: str | None) -> Result:
         fail(f"there is no case {case!r}; {suggestion(case, results)}")
     result = results[case or next(iter(results))]
     if result.outcome is None:
-        complain("\n".join(problem_lines(result)))
+        complain("\n".join(problem_lines(result.source, result.problems)))
         raise typer.Exit(UNREADABLE)
     return result
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 POINT, COMMA = "point", "comma"
 MONTH_FIRST, DAY_FIRST = "month-first", "day-first"
@@ -58,7 +59,6 @@ def require_value(text: str) -> str:
     return text
 
 
-_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,20})?").fullmatch
 _DRESSING = re.compile(r"(?:US|CA|C)?\$|USD|CAD|%(?=[-)]?$)", re.IGNORECASE)
 _MINUS_SIGNS = str.maketrans("−–‒﹣－", "-----")
 _DIGITS = {
@@ -71,7 +71,7 @@ def parse_number(text: str, decimal_mark: str | None = POINT) -> Decimal:
     """Read `1234.5`, `$1,234.50`, `(12.00)`, `12.00-` or `15.5%`. With no mark known, `1,234` is refused."""
     if decimal_mark != POINT and isinstance(text, Stored):
         decimal_mark = POINT
-    if decimal_mark == POINT and _PLAIN(text):
+    if decimal_mark == POINT and len(text) <= 15 and text.removeprefix("-").replace(".", "", 1).isdecimal():
         return Decimal(text)
     marks = (decimal_mark,) if decimal_mark else (POINT, COMMA)
     values = [value for mark in marks if (value := _number(text, mark)) is not None]
@@ -116,8 +116,6 @@ def decimal_marks_shown(texts: Iterable[str]) -> set[str]:
 
 
 _TIME = re.compile(r"[T ,]+\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|[-+]\d\d:?\d\d)?$", re.I)
-# Year first, on a day that every month has.
-_PLAIN_DATE = re.compile(r"20[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])").fullmatch
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(20\d\d)(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)")
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})\.?", r"(?P<year>\d{4}|\d\d)"
@@ -130,10 +128,9 @@ _SERIAL = re.compile(r"([3-6]\d{4})(?:\.\d+)?")  # a spreadsheet's day number, 1
 _SERIAL_EPOCH = date(1899, 12, 30)
 
 
+@lru_cache(maxsize=1024)  # a season has few days
 def parse_date(text: str, order: str | None = None) -> date:
     """Read an ISO, US, `16-OCT-26` or spreadsheet date. With no order known, `03/04/2026` is refused."""
-    if _PLAIN_DATE(text):
-        return date.fromisoformat(text)
     orders = (order,) if order else (MONTH_FIRST, DAY_FIRST)
     days = [day for each in orders if (day := _date(text, each))]
     if not days:
@@ -175,8 +172,11 @@ def _calendar(year: str, month: int, day: str) -> date | None:
 
 def date_order_shown(texts: Iterable[str], plausible: Callable[[date], bool] | None = None) -> str | None:
     """The one order of day and month that suits all of a file's dates, if only one does."""
-    short = (text for text in texts if len(text) <= _LONGEST)
-    slashed = {text for text in short if _YEAR_LAST.fullmatch(_TIME.sub("", text.strip()))}
+    slashed = {
+        text for text in texts if len(text) <= _LONGEST and _YEAR_LAST.fullmatch(_TIME.sub("", text.strip()))
+    }
+    if not slashed:
+        return None
     days = {order: [_date(text, order) for text in slashed] for order in (MONTH_FIRST, DAY_FIRST)}
     orders = [order for order, found in days.items() if all(found)]
     if len(orders) == 2 and plausible:

@@ -41,7 +41,7 @@ def explain(
 
     result = one_result(check_paths([path], reader, scheme), case)
     assert result.outcome is not None
-    for line in problem_lines(result):
+    for line in problem_lines(result.source, result.problems):
         complain(line)
     if result.questions:
         complain(f"warning: {result.case} has open questions; these figures follow the likeliest reading")

@@ -51,7 +51,7 @@ class _Review:
         for result in checked.results:
             if result.outcome is None:
                 self.unreadable = True
-                complain("\n".join(problem_lines(result)))
+                complain("\n".join(problem_lines(result.source, result.problems)))
         while waiting := [(r, q) for r in checked.results for q in r.questions if (r.case, q.id) not in done]:
             result, question = waiting[0]
             done.add((result.case, question.id))
@@ -103,7 +103,7 @@ class _Review:
 
     def _show_result(self, result: Result) -> None:
         if result.outcome is None:
-            complain("\n".join(problem_lines(result)))
+            complain("\n".join(problem_lines(result.source, result.problems)))
             return
         headline = result.outcome.headline
         self.console.print(

@@ -1,7 +1,9 @@
 """Warnings about a settlement. None of them changes the verdict."""
 
 from collections.abc import Iterator
+from itertools import chain
 
+from tieout.core.exact import ZERO
 from tieout.core.problems import Problem, warning
 from tieout.core.sources import CASE_FILE
 from tieout.procedures.grain.settlement import Settlement
@@ -31,7 +33,8 @@ def _caveats(settlement: Settlement) -> list[str]:
 def _late_deliveries(settlement: Settlement) -> Iterator[Problem]:
     periods = {contract.id: contract.delivery for contract in settlement.terms.contracts if contract.delivery}
     for ticket, lines in settlement.lines.items() if periods else ():
-        for name in (line.part.contract for line in lines):
+        for line in lines:
+            name = line.part.contract
             if name in periods and ticket.date and not periods[name].holds(ticket.date.value):
                 message = (
                     f"ticket {ticket.number}, of {ticket.date.text}, is outside {name}'s delivery period"
@@ -40,7 +43,8 @@ def _late_deliveries(settlement: Settlement) -> Iterator[Problem]:
 
 
 def _rejectable(settlement: Settlement) -> Iterator[Problem]:
-    for ticket in settlement.lines:
+    any_limit = any(clause.rejection for clause in settlement.terms.all_clauses)
+    for ticket in settlement.lines if any_limit else ():
         for limits in [
             clause.rejection for clause in settlement.plan_for(ticket).clauses if clause.rejection
         ]:
@@ -53,12 +57,12 @@ def _rejectable(settlement: Settlement) -> Iterator[Problem]:
 
 
 def _worthless(settlement: Settlement) -> Iterator[Problem]:
-    for ticket, lines in settlement.lines.items():
-        if any(line.amount.value < 0 for line in lines):
-            message = (
-                f"the deductions on ticket {ticket.number} exceed its value; rates are in dollars, not cents"
-            )
-            yield warning(message, ticket.span)
+    lines = chain.from_iterable(settlement.lines.values())
+    for ticket in dict.fromkeys([line.load.ticket for line in lines if line.amount.value < ZERO]):
+        message = (
+            f"the deductions on ticket {ticket.number} exceed its value; rates are in dollars, not cents"
+        )
+        yield warning(message, ticket.span)
 
 
 def _gone(settlement: Settlement) -> Iterator[Problem]:

@@ -1,10 +1,10 @@
 """What the words on a statement's other lines refer to: freight, drying, an advance, an amendment."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from tieout.procedures.grain.terms import Clause, Stage
+from tieout.procedures.grain.terms import WEIGHT, Clause, Stage
 
 _CREDIT = re.compile(r"credit|allowance|refund|rebate|premium|bonus|amend", re.IGNORECASE)
 _AMENDMENT = re.compile(r"drying|storage|quality|credit|allowance|amend|adjust", re.IGNORECASE)
@@ -66,8 +66,9 @@ def is_amendment(label: str) -> bool:
 
 def clauses_named(labels: Sequence[str], clauses: Sequence[Clause]) -> list[list[str]]:
     """For each label, the clauses that it totals: those it names, or else the rest of the group it names."""
-    stages = {clause.name: clause.stage for clause in clauses if clause.stage is not Stage.WEIGHT}
-    named = [_best_named(label, stages) for label in labels]
+    stages = {clause.name: clause.stage for clause in clauses if clause.stage is not WEIGHT}
+    known = tuple(stages)
+    named = [list(_best_named(label, known)) for label in labels]
     if all(named):
         return named
     for pattern, group in _GROUPS:
@@ -78,7 +79,8 @@ def clauses_named(labels: Sequence[str], clauses: Sequence[Clause]) -> list[list
     return named
 
 
-def _best_named(label: str, known: Iterable[str]) -> list[str]:
+@lru_cache(maxsize=256)
+def _best_named(label: str, known: tuple[str, ...]) -> tuple[str, ...]:
     """Where the terms have both freight and trucking, a label means the one that it spells."""
     found = [name for name in known if names(label, name)]
-    return [name for name in found if _spells(label, name)] or found
+    return tuple([name for name in found if _spells(label, name)] or found)

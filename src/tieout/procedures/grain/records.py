@@ -73,6 +73,9 @@ class LineKind(Enum):
     OTHER = auto()  # freight, an amendment, an advance, or a charge totalled at the foot
 
 
+LOAD = LineKind.LOAD
+
+
 @dataclass(slots=True, eq=False)
 class StatementLine:
     """`amount` is signed as it moves the producer's money. `deductions` is what a load's value loses."""
@@ -90,7 +93,7 @@ class StatementLine:
 
     @property
     def ticket(self) -> str | None:
-        return self.label if self.kind is LineKind.LOAD else None
+        return self.label if self.kind is LOAD else None
 
 
 @dataclass(slots=True)

@@ -36,7 +36,7 @@ class Stage(StrEnum):
 PER_UNIT, PER_LOAD, WEIGHT, QUALITY = Effect.PER_UNIT, Effect.PER_LOAD, Stage.WEIGHT, Stage.QUALITY
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Period:
     start: date | None = None
     end: date | None = None
@@ -170,4 +170,7 @@ class Terms:
 
     @property
     def all_clauses(self) -> list[Clause]:
-        return [*self.clauses, *(clause for schedule in self.schedules for clause in schedule.clauses)]
+        clauses = list(self.clauses)
+        for schedule in self.schedules:
+            clauses += schedule.clauses
+        return clauses

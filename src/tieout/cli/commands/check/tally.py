@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any
 
-from tieout.checking.results import Result, Status
+from tieout.checking.results import Status
 from tieout.cli.commands.check.progress import Progress
 from tieout.cli.console import FAILED_ON_REQUEST, UNREADABLE, problem_lines
 from tieout.reports.rendering import Rendered
@@ -33,8 +33,7 @@ class Tally:
             if case.departs:
                 self._seen.add(FailOn.DEPARTURE)
             if self._echo and case.problems:
-                troubled = Result("", None, rendered.source, "", case.problems)
-                self._progress.say("\n".join(problem_lines(troubled)))
+                self._progress.say("\n".join(problem_lines(rendered.source, case.problems)))
         if rendered.summary is not None:
             self.summaries.append(rendered.summary)
         return rendered.text

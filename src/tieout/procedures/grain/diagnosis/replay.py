@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tieout.core.graph import Graph, Number
 from tieout.core.problems import InputError
 from tieout.procedures.grain.grades import Grades
-from tieout.procedures.grain.loads import Line, LoadCalculator, Part, Weighed
+from tieout.procedures.grain.loads import Line, LoadCalculator, Part, Plan, Weighed
 from tieout.procedures.grain.matching import CENT, Judge, LoadMatch
 from tieout.procedures.grain.rating import Rater
 from tieout.procedures.grain.records import SPOT, StatementLine, Ticket
@@ -33,6 +33,14 @@ class Slip(NamedTuple):
     alter: Callable[[Variant, LoadMatch], Variant | None]  # None where it cannot apply
 
 
+class _Sale(NamedTuple):
+    """A load weighed and priced under a variant, before any charge is worked out."""
+
+    load: Weighed
+    parts: Sequence[Part]
+    plan: Plan | None  # None for a load that cannot be graded
+
+
 class _RememberingRater(Rater):
     """A slip leaves most rates as they were, so each is worked out once."""
 
@@ -54,32 +62,30 @@ class Replayer:
         rater = _RememberingRater(scratch, settlement.grades, real.rounding)
         self._calculator = LoadCalculator(scratch, real.terms, real.rounding, rater, (), real.footed)
         self._splits: dict[LoadMatch, list[tuple[Part, StatementLine | None]]] = {}
-        self._worked: dict[tuple[LoadMatch, tuple[Slip, ...]], list[Line] | None] = {}
+        self._loads: dict[tuple[object, ...], Weighed] = {}
+        self._sales: dict[tuple[object, ...], _Sale | None] = {}
+        self._worked: dict[tuple[object, ...], list[Line] | None] = {}
 
     def lines(self, match: LoadMatch, slips: Sequence[Slip] = ()) -> list[Line] | None:
         """The load under these slips, split as the statement splits it. None if it cannot be worked so."""
-        key = match, tuple(slips)
+        key = (match, *slips)
         if key not in self._worked:
-            self._worked[key] = self._try(match, slips)
+            sale = self._sale(match, slips)
+            self._worked[key] = self._charged(sale, match) if sale else None
         return self._worked[key]
 
-    def _try(self, match: LoadMatch, slips: Sequence[Slip]) -> list[Line] | None:
-        try:
-            variant: Variant | None = Variant(
-                self.settlement.plan_for(match.ticket).clauses, self.settlement.terms.unit_weight
-            )
-            for slip in slips:
-                variant = variant and slip.alter(variant, match)
-            return self._work(match, variant) if variant else None
-        except InputError:
-            return None
-
-    def reproduces(self, match: LoadMatch, slips: Sequence[Slip] = ()) -> list[Line] | None:
-        lines = self.lines(match, slips)
-        if lines is None or len(lines) != len(match.printed):
-            return lines if lines and self.judge.agrees(lines, match.printed) else None
-        fits = all(map(self.judge.same, lines, match.printed)) and all(map(_shows, match.printed, lines))
-        return lines if fits else None
+    def reproduces(self, match: LoadMatch, slips: Sequence[Slip] = ()) -> bool:
+        if (sale := self._sale(match, slips)) is None:
+            return False
+        line_for_line = len(sale.parts) == len(match.printed)
+        # Most slips fail here, on the quantity or the price, and their charges are never worked out.
+        if line_for_line and not all(map(_shows, match.printed, sale.parts)):
+            return False
+        if not (lines := self.lines(match, slips)):
+            return False
+        if line_for_line:
+            return all(map(self.judge.same, lines, match.printed))
+        return self.judge.agrees(lines, match.printed)
 
     def moves(self, match: LoadMatch, slip: Slip) -> bool:
         """Whether a slip would change this load's amounts at all."""
@@ -90,11 +96,39 @@ class Replayer:
             and any(a.amount.value != b.amount.value for a, b in zip(before, after, strict=True))
         )
 
-    def _work(self, match: LoadMatch, variant: Variant) -> list[Line] | None:
-        calculator, ticket = self._calculator, match.ticket
+    def _sale(self, match: LoadMatch, slips: Sequence[Slip]) -> _Sale | None:
+        key = (match, *slips)
+        if key not in self._sales:
+            try:
+                clauses = self.settlement.plan_for(match.ticket).clauses
+                variant: Variant | None = Variant(clauses, self.settlement.terms.unit_weight)
+                for slip in slips:
+                    variant = variant and slip.alter(variant, match)
+                self._sales[key] = self._sell(match, variant) if variant else None
+            except InputError:
+                self._sales[key] = None
+        return self._sales[key]
+
+    def _charged(self, sale: _Sale, match: LoadMatch) -> list[Line] | None:
+        try:
+            if sale.plan is None:
+                return lines_less_printed_deductions(self._calculator, sale.load, sale.parts, match.printed)
+            return self._calculator.lines(sale.load, sale.parts, sale.plan)
+        except InputError:
+            return None
+
+    def _weighed(self, ticket: Ticket, plan: Plan, unit_weight: Number) -> Weighed:
+        """Only a load that is worked back from its net quantity depends on more than the weight clauses."""
+        key = (ticket, unit_weight, *(plan.clauses if ticket.net_quantity else plan.weight))
+        if key not in self._loads:
+            self._loads[key] = self._calculator.weigh(ticket, plan, unit_weight)
+        return self._loads[key]
+
+    def _sell(self, match: LoadMatch, variant: Variant) -> _Sale:
+        ticket = match.ticket
         ungraded = ticket.from_statement and not can_grade(ticket, variant.clauses)
-        plan = calculator.plan(() if ungraded else variant.clauses)
-        load = calculator.weigh(ticket, plan, variant.unit_weight)
+        plan = self._calculator.plan(() if ungraded else variant.clauses)
+        load = self._weighed(ticket, plan, variant.unit_weight)
         if variant.printed_quantity:
             total = sum(line.quantity.value for line in match.printed if line.quantity)
             owned = _as(load.owned, Decimal(total))
@@ -109,9 +143,7 @@ class Replayer:
                 quantity, rest = part.quantity, _as(rest, rest.value - part.quantity.value)
             price = variant.reprice(part, printed) if variant.reprice else None
             parts.append(Part(part.contract, quantity, price or part.price))
-        if ungraded:
-            return lines_less_printed_deductions(calculator, load, parts, match.printed)
-        return calculator.lines(load, parts, plan)
+        return _Sale(load, parts, None if ungraded else plan)
 
     def _as_split(self, match: LoadMatch) -> list[tuple[Part, StatementLine | None]]:
         ours = {printed: line.part for line, printed in match.pairs if line and printed}
@@ -143,11 +175,11 @@ class Replayer:
         return Part(name, printed.quantity, prices[name])
 
 
-def _shows(printed: StatementLine, line: Line) -> bool:
+def _shows(printed: StatementLine, part: Part) -> bool:
     """Whether the working is the statement's as well as the amount. Some fold deductions into the price."""
-    if printed.quantity and abs(printed.quantity.value - line.part.quantity.value) > CENT:
+    if printed.quantity and abs(printed.quantity.value - part.quantity.value) > CENT:
         return False
-    return not (printed.price and printed.deductions) or printed.price.value == line.part.price.value
+    return not (printed.price and printed.deductions) or printed.price.value == part.price.value
 
 
 def _as(node: Number, value: Decimal) -> Number:

@@ -15,6 +15,7 @@ from tieout.procedures.grain.gsr.sections import Fields, is_furniture, require_s
 from tieout.procedures.grain.gsr.terms import read_terms
 from tieout.procedures.grain.records import (
     DAMAGE,
+    LOAD,
     MOISTURE,
     TEST_WEIGHT,
     GrainCase,
@@ -91,16 +92,19 @@ def _tickets(lines: Sequence[Span], fields: Fields, order: str | None) -> tuple[
         label = _NOTE_LABEL.match(whole.text)
         note = Note(whole.place, whole.text[label.end() if label else 0 :].strip(), whole, under=line_id)
         notes.append(within_limit(note, fields.problems))
-    _refuse_repeated_ids([(ticket.line_id, ticket.span) for ticket in tickets], fields.problems)
+    _refuse_repeated_ids(tickets, fields.problems)
     return without_repeats(tickets, fields.problems), notes
 
 
 def _is_row(words: Sequence[str]) -> bool:
     """A damaged row must not pass for a note: anything that is mostly figures counts as a row."""
-    figures = len([word for word in words if word[-1].isdigit() or word[0].isdigit()])
-    if _LINE_ID.fullmatch(words[0]):
-        return figures * 2 > len(words) or all(word[-1].isdigit() for word in words[1:3])
-    return len(words) > 5 and figures >= len(words) - 1
+    if not _LINE_ID.fullmatch(words[0]):
+        return len(words) > 5 and _figures(words) >= len(words) - 1
+    return all(word[-1].isdigit() for word in words[1:3]) or _figures(words) * 2 > len(words)
+
+
+def _figures(words: Sequence[str]) -> int:
+    return sum(word[-1].isdigit() or word[0].isdigit() for word in words)
 
 
 def _ticket(words: Sequence[str], span: Span, fields: Fields, order: str | None) -> Ticket | None:
@@ -132,9 +136,9 @@ def _statement(lines: Sequence[Span], fields: Fields, name: str) -> Statement:
         words = span.text.split()
         if is_furniture(words):
             continue
-        line_id = words[0].upper()
-        label, figures = " ".join(filter(_WORD.fullmatch, words[1:])), words[2:]
-        if not label or (len(words) == 7 and not _WORD.fullmatch(words[1]) and words[2][0].isdigit()):
+        line_id, figures = words[0].upper(), words[2:]
+        shaped_as_a_load = len(words) == 7 and words[2][0].isdigit() and not _WORD.fullmatch(words[1])
+        if shaped_as_a_load or not (label := " ".join(filter(_WORD.fullmatch, words[1:]))):
             loads += _load_line(words, span, fields)
         elif not figures or not _FIGURE.fullmatch(figures[-1]):
             fields.problems.error(f"the {label} line does not end with an amount", span)
@@ -147,7 +151,7 @@ def _statement(lines: Sequence[Span], fields: Fields, name: str) -> Statement:
             others.append(StatementLine(line_id, span, LineKind.OTHER, label, amount))
     if net is None and not any("NET" in span.text.upper() for span in lines):
         fields.problems.error("the statement has no NET SETTLEMENT line", lines[-1] if lines else name)
-    _refuse_repeated_ids([(line.line_id, line.span) for line in (*loads, *others)], fields.problems)
+    _refuse_repeated_ids([*loads, *others], fields.problems)
     return Statement(loads, others, net)
 
 
@@ -163,13 +167,11 @@ def _load_line(words: Sequence[str], span: Span, fields: Fields) -> list[Stateme
     discount = fields.number(f"{line_id}.discount", words[5], MONEY, span, signed=True)
     discount.value = abs(discount.value)
     amount = fields.number(f"{line_id}.amount", words[6], MONEY, span, signed=True)
-    return [
-        StatementLine(line_id, span, LineKind.LOAD, words[1], amount, None, quantity, price, value, discount)
-    ]
+    return [StatementLine(line_id, span, LOAD, words[1], amount, None, quantity, price, value, discount)]
 
 
-def _refuse_repeated_ids(lines: Sequence[tuple[str, Span]], problems: Problems) -> None:
+def _refuse_repeated_ids(lines: Sequence[Ticket | StatementLine], problems: Problems) -> None:
     first: dict[str, Span] = {}
-    for line_id, span in lines:
-        if first.setdefault(line_id, span) is not span:
-            problems.error(f"{line_id} is also the id of line {first[line_id].line}", span)
+    for each in lines:
+        if first.setdefault(each.line_id, each.span) is not each.span:
+            problems.error(f"{each.line_id} is also the id of line {first[each.line_id].line}", each.span)

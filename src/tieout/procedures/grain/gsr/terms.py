@@ -13,7 +13,19 @@ from tieout.procedures.grain.records import DAMAGE, MOISTURE, TEST_WEIGHT
 from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.rulebook import GSR
 from tieout.procedures.grain.scales import Flat, Tier, Tiers
-from tieout.procedures.grain.terms import RATE, Clause, Contract, Effect, Period, Schedule, Stage, Terms
+from tieout.procedures.grain.terms import (
+    PER_UNIT,
+    QUALITY,
+    RATE,
+    WEIGHT,
+    Clause,
+    Contract,
+    Effect,
+    Period,
+    Schedule,
+    Stage,
+    Terms,
+)
 
 ROUNDING = Rounding(quantity=3, money=2, rate=4, pooled_discounts=True)
 
@@ -41,6 +53,8 @@ _KEYS = (
 )
 _IDS = {key: key.lower().replace(" ", "_") for key in _KEYS}
 _ENTRY = re.compile(rf"({'|'.join(_KEYS)})(?::? (.*)|:?)", re.IGNORECASE)
+_BLANKS = frozenset({"", "-", "N/A"})
+_TO = re.compile(" to ", re.IGNORECASE)
 _SCHEDULE = re.compile(r"SCHEDULE[- ](\w+):?", re.IGNORECASE)
 _DISCOUNT = re.compile(
     r"(\S+) (MOISTURE|TEST WEIGHT|DAMAGE) each (\S+) \S+ (over|under) (\S+) at (\S+) per bu\w*", re.IGNORECASE
@@ -55,19 +69,23 @@ class _Contract:
         self.fields, self.date_order, self.start = fields, date_order, start
         self.entries: dict[str, tuple[str, Span]] = {}
         for span in lines:
-            if not (entry := _ENTRY.fullmatch(" ".join(span.text.split()))):
+            key, _, value = span.text.strip().partition("  ")
+            if key in _IDS:  # set out in columns, as the file is usually printed
+                value = " ".join(value.split())
+            elif entry := _ENTRY.fullmatch(" ".join(span.text.split())):
+                key, value = entry[1].upper(), entry[2] or ""
+            else:
                 key = re.split(r"\s{2,}|\t", span.text.strip())[0]
                 fields.problems.error(
                     f"{key!r} is not a term of the contract; {suggestion(key, _KEYS)}", span
                 )
                 continue
-            key, value = entry[1].upper(), entry[2] or ""
             if self.entries.setdefault(key, (value, span))[0] != value:
                 fields.problems.error(f"{key} is given twice, with different values", span)
 
     def _entry(self, key: str, required: bool) -> tuple[str, Span] | None:
         entry = self.entries.get(key)
-        if entry and entry[0].upper() not in ("", "-", "N/A"):
+        if entry and entry[0].upper() not in _BLANKS:
             return entry
         if required:
             self.fields.problems.error(
@@ -96,10 +114,10 @@ class _Contract:
     def period(self, key: str) -> Period | None:
         if not (entry := self._entry(key, False)):
             return None
-        ends = [self.date(key, text) for text in re.split(" to ", entry[0], flags=re.IGNORECASE)]
+        ends = [self.date(key, text) for text in _TO.split(entry[0])]
         if len(ends) != 2:
             self.fields.problems.error(f"{key} must be two dates with 'to' between them", entry[1])
-        return Period(*(end.value for end in ends[:2] if end))
+        return Period(*[end.value for end in ends[:2] if end])
 
 
 def read_terms(
@@ -165,11 +183,11 @@ def _shrink_and_freight(keys: _Contract) -> tuple[list[Clause], list[Clause]]:
     )
     if base and factor:
         scale = Tiers((Tier(base, True, factor),), whole_steps=False)
-        shrink = Clause("shrink", GSR.net_quantity, Stage.WEIGHT, Effect.WEIGHT_PERCENT, scale, (MOISTURE,))
+        shrink = Clause("shrink", GSR.net_quantity, WEIGHT, Effect.WEIGHT_PERCENT, scale, (MOISTURE,))
         (clauses if shrinks else dormant).append(shrink)
     due = keys.choice("FREIGHT TERMS", ("FOB-FARM", "DELIVERED")).value == "FOB-FARM"
     if rate := keys.number("FREIGHT RATE", RATE, due):
-        freight = Clause("freight", GSR.extras, Stage.SERVICE, Effect.PER_UNIT, Flat(rate), once=True)
+        freight = Clause("freight", GSR.extras, Stage.SERVICE, PER_UNIT, Flat(rate), once=True)
         (clauses if due else dormant).append(freight)
     return clauses, dormant
 
@@ -192,7 +210,8 @@ def _schedules(lines: Sequence[Span], fields: Fields) -> list[Schedule]:
             example = "DS-A01  MOISTURE  each 1.0 pct over 15.5  at 0.0386 per bushel"
             fields.problems.error(f"expected a schedule's name, or a rate such as: {example}", span)
     for name, clauses in found.items():
-        if missing := [each for each in _READINGS if each.lower() not in clauses]:
+        if len(clauses) < len(_READINGS):
+            missing = [each for each in _READINGS if each.lower() not in clauses]
             fields.problems.error(f"{name} has no rate for {' or '.join(missing)}", headings[name])
     if not lines:
         fields.problems.error("section 2 has no discount schedule")
@@ -208,6 +227,4 @@ def _discount(match: re.Match[str], span: Span, fields: Fields) -> Clause:
         fields.refuse(step.id, "it must be more than zero", span)
     start = fields.number(f"{line_id}.trigger", trigger, unit, span)
     tier = Tier(start, direction.lower() == "over", fields.number(f"{line_id}.rate", rate, RATE, span), step)
-    return Clause(
-        title.lower(), GSR.discount, Stage.QUALITY, Effect.PER_UNIT, Tiers((tier,), False), (reading,)
-    )
+    return Clause(title.lower(), GSR.discount, QUALITY, PER_UNIT, Tiers((tier,), False), (reading,))
