@@ -185,6 +185,20 @@ def test_the_summary_lists_the_columns_that_were_not_read():
     assert problem["message"] == "these columns were not read: found_out"
 
 
+def test_the_summary_lists_a_sheet_of_records_that_was_not_read_but_not_a_cover_sheet():
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for row in (["Report", "R2T4 extract"], ["Run on", "2027-01-05"]):
+        book.active.append(row)
+    sheet = book.create_sheet("SFRLOAS")
+    for row in (["PIDM", "BEGINS", "ENDS"], ["1001", "2026-09-14", "2026-09-25"]):
+        sheet.append(row)
+    book.save(data := io.BytesIO())
+    [problem] = checked(SETTINGS, FILES | {"extract.xlsx": data.getvalue()}).summary.row["problems"]
+    assert problem["message"].startswith("sheet 'SFRLOAS' was not read; tables are named withdrawals")
+
+
 def test_a_column_is_not_called_unread_if_another_table_reads_it():
     files = dict(roster_starter("peoplesoft"))
     assert checked(files.pop("case.toml"), files).summary.row["problems"] == []

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from pathlib import PurePath
 
-from tieout.core.problems import InputError, Problems, error
+from tieout.core.problems import InputError, error
 from tieout.core.readings import Note
 from tieout.core.sources import Bundle
-from tieout.intake.grids import DELIMITED
-from tieout.intake.notes import NOTES, is_notes_text, read_notes, within_limit
+from tieout.intake.notes import NOTES, read_notes, within_limit
 from tieout.intake.settings import Settings
-from tieout.intake.tables import Layout, Table, find_table
+from tieout.intake.tables import Layout, find_table
 from tieout.intake.values import Style
 from tieout.procedures.aid.figures import INSTITUTION, STUDENT
 from tieout.procedures.aid.loading import layouts
@@ -33,6 +31,7 @@ from tieout.procedures.aid.loading.money_entries import (
     read_returns,
     refuse_repeated_ids,
 )
+from tieout.procedures.aid.loading.unread import warn_of_unread_columns, warn_of_unread_tables
 from tieout.procedures.aid.records import RECORDS, AidCase, Day, Module, Period, Posted, Return, oldest_first
 from tieout.procedures.aid.scheme import Scheme
 
@@ -99,7 +98,7 @@ def read_case(bundle: Bundle, settings: Settings, scheme: Scheme) -> AidCase:
         oldest_first([*_inline_notes(settings), *read_notes(bundle, records.style, problems, _TABLES)]),
     )
     refuse_repeated_ids((*case.aid, *(case.charges or ()), *case.leaves), problems)
-    warn_of_unread_files(bundle, _TABLES, problems)
+    warn_of_unread_tables(bundle, _TABLES, problems)
     settings.refuse_unknown_keys()
     problems.raise_errors()
     return replace(case, warnings=tuple(problems))
@@ -174,23 +173,3 @@ def read_rounding(settings: Settings, scheme: Scheme) -> bool:
     if dollars and not any(version.may_round for version in scheme.versions):
         settings.error("rounding", f"{scheme.title} does not allow rounding to dollars")
     return dollars
-
-
-def warn_of_unread_columns(table: Table, others: Iterable[Table] = ()) -> None:
-    """One export may serve as several tables, each reading its own columns."""
-    twins = [other for other in others if other.header.span == table.header.span]
-    if unused := [
-        name for name in table.unused_headings if all(name in each.unused_headings for each in twins)
-    ]:
-        table.problems.warn(f"these columns were not read: {', '.join(unused)}", table.header.span)
-
-
-def warn_of_unread_files(bundle: Bundle, tables: Sequence[Layout], problems: Problems) -> None:
-    """A table under a name that we do not look for would otherwise be passed over in silence."""
-    for name in bundle.files:
-        path = PurePath(name)
-        is_table = path.suffix.lower() in DELIMITED
-        if is_table and not is_notes_text(name) and not any(layout.is_called(path.stem) for layout in tables):
-            problems.warn(
-                f"this file was not read; tables are named {', '.join(each.name for each in tables)}", name
-            )

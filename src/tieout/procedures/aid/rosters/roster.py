@@ -11,10 +11,11 @@ from tieout.core.procedure import Loaded, Summary
 from tieout.core.sources import Bundle
 from tieout.intake.settings import Settings
 from tieout.intake.tables import Table, find_table
-from tieout.procedures.aid.loading.case_toml import table_style, warn_of_unread_columns, warn_of_unread_files
+from tieout.procedures.aid.loading.case_toml import table_style
 from tieout.procedures.aid.loading.doubts import with_doubts
 from tieout.procedures.aid.loading.fields import RowFields
 from tieout.procedures.aid.loading.money_entries import code_key, read_aid
+from tieout.procedures.aid.loading.unread import warn_of_unread_columns, warn_of_unread_tables
 from tieout.procedures.aid.records import AidCase
 from tieout.procedures.aid.rosters.roster_case import Student, read_student
 from tieout.procedures.aid.rosters.roster_map import (
@@ -44,7 +45,7 @@ def read_roster(bundle: Bundle, settings: Settings, scheme: Scheme) -> Loaded:
     if POSTED in tables and tables[POSTED].columns.keys() <= _NO_FIGURES:
         message = "no column here is a box or a figure; name yours under [columns.posted] in case.toml"
         problems.error(message, tables[POSTED].header.span)
-    warn_of_unread_files(bundle, list(roster.layouts.values()), problems)
+    warn_of_unread_tables(bundle, list(roster.layouts.values()), problems)
     # A row that cannot even be split into cells could be anyone's, so no student's figures are safe.
     problems.raise_errors()
     reader = _Reader(roster, tables, problems)
