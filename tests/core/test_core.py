@@ -1,10 +1,12 @@
 import pickle
+from dataclasses import astuple
 from decimal import Decimal, FloatOperation, localcontext
 
 import pytest
 
 from tieout.core.exact import EXACT, MONEY, dollars, money_text, rounded
-from tieout.core.graph import Graph, Rule, source, walk
+from tieout.core.files import replacing
+from tieout.core.graph import Graph, Kind, Node, Rule, source, walk
 from tieout.core.problems import InputError, Problems, suggestion
 from tieout.core.sources import Span
 
@@ -59,3 +61,22 @@ def test_problems_are_gathered_with_their_places():
 def test_suggestions():
     assert suggestion("PRCIE", ["price", "basis"]) == "did you mean 'price'?"
     assert suggestion("zzz", ["price", "basis"]) == "expected one of: basis, price"
+
+
+def test_nodes_that_are_filled_in_by_hand_have_every_field_of_an_ordinary_one():
+    read = source("a", Decimal(1), MONEY, SPAN)
+    assert astuple(read) == astuple(Node("a", Kind.SOURCE, Decimal(1), MONEY, SPAN))
+    derived = Graph().figure("b", Decimal(1), MONEY, RULE, "{0}", read)
+    assert astuple(derived) == astuple(Node("b", Kind.FIGURE, Decimal(1), MONEY, None, RULE, "{0}", (read,)))
+
+
+def test_a_file_is_replaced_only_by_a_draft_that_was_finished(tmp_path):
+    path = tmp_path / "rows.jsonl"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt), replacing(path) as file:
+        file.write("half")
+        raise KeyboardInterrupt
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("rows.jsonl", "old")]
+    with replacing(path, private=True) as file:
+        file.write("new")
+    assert (path.read_text(), path.stat().st_mode & 0o077) == ("new", 0)

@@ -1,7 +1,6 @@
 """Rulings: a person's answers to questions, as versioned records that are only ever appended."""
 
 import json
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tieout.checking.fingerprints import note_hash, thread_hash
+from tieout.core.files import replacing
 from tieout.core.problems import InputError, Problem, Severity
 from tieout.core.readings import Candidate, Interpretation, Note
 from tieout.intake.bundles import RULINGS_FILE
@@ -142,9 +142,5 @@ def append_ruling(path: Path, ruling: Ruling) -> None:
 
     with FileLock(path.with_name(f".{path.name}.lock")):
         earlier = decode(path.name, path.read_bytes()).rstrip("\n") if path.exists() else ""
-        draft = path.with_name(f".{path.name}.new")
-        with draft.open("wb") as file:
+        with replacing(path, binary=True) as file:
             file.write((f"{earlier}\n" if earlier else "").encode() + dump_rulings([ruling]))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Any, NoReturn
@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 
 from tieout.checking.results import Checked, Result
+from tieout.core.files import open_for_writing, replacing
 from tieout.core.problems import Problem, suggestion
 from tieout.reading.reader import DEFAULT_READER
 from tieout.reports.plain import printable
@@ -91,18 +92,13 @@ def destination(path: Path | None, *, binary: bool = False) -> Iterator[IO[Any]]
         yield sys.stdout.buffer if binary else sys.stdout
         return
     special = path.exists() and not path.is_file()  # a pipe or a device cannot be replaced
-    draft = path if special else path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        file: IO[Any] = draft.open("wb") if binary else draft.open("w", encoding="utf-8", newline="")
-    except OSError as failure:
-        fail(f"{path} cannot be written: {failure.strerror}")
-    try:
-        with file:
-            yield file
-        if not special:
-            draft.replace(path)
-    except PermissionError as failure:
-        fail(f"{path} cannot be written: {failure.strerror}; is it open in another program?")
-    finally:
-        if not special:
-            draft.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context((open_for_writing if special else replacing)(path, binary=binary))
+        except OSError as failure:
+            fail(f"{path} cannot be written: {failure.strerror}")
+        yield file
+        try:
+            stack.close()
+        except PermissionError as failure:
+            fail(f"{path} cannot be written: {failure.strerror}; is it open in another program?")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import tempfile
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tieout.core.files import replacing
 from tieout.reading.hosted.messages import Request
 from tieout.reading.hosted.settings import Settings
 
@@ -83,6 +83,5 @@ class Budget:
 def _save(path: Path, record: dict[str, object]) -> None:
     """Atomic, and readable by its owner alone, since replies quote the notes."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, suffix=".tmp", delete=False) as draft:
-        json.dump(record, draft)
-    Path(draft.name).replace(path)
+    with replacing(path, private=True) as file:
+        json.dump(record, file)
