@@ -61,11 +61,12 @@ class Ticket:
     # The contracts that the ticket's own rows name, each with its part of the load if there are several.
     directions: Sequence[tuple[str, Number | None]] = ()
     from_statement: bool = False  # there is no scale ticket, and this is the statement's word
+    prints_line_id: bool = False  # otherwise `line_id` is only the row's place in its file
 
     @property
     def id(self) -> str:
         """What notes and rulings know it by: its printed line id, or else its number, since rows move."""
-        return self.number if self.line_id.startswith(self.span.source) else self.line_id
+        return self.line_id if self.prints_line_id else self.number
 
 
 class LineKind(Enum):

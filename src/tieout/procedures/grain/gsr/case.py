@@ -123,7 +123,7 @@ def _ticket(words: Sequence[str], span: Span, fields: Fields, order: str | None)
     empty = fields.number(f"{number}.tare_weight", tare, "lb", span)
     weight = fields.number(f"{number}.net_weight", net, "lb", span)
     date = fields.date(f"{number}.date", " ".join(day), span, order)
-    ticket = Ticket(line_id.upper(), number, span, date, grades, weight)
+    ticket = Ticket(line_id.upper(), number, span, date, grades, weight, prints_line_id=True)
     if len(fields.problems) == known:
         check_ticket(ticket, loaded, empty, fields.problems)
     return ticket
