@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
 from tests.checking.doubtful import Doubter, check, credit
 from tests.grain.cases import CONTRACT, ROUNDING
@@ -12,6 +13,7 @@ from tieout.core.problems import InputError
 from tieout.core.sources import Bundle
 from tieout.procedures.grain import effects
 from tieout.reading.reader import make_reader
+from tieout.reports.terminal import result_view
 
 NOTE = "maybe 500.00"
 
@@ -44,6 +46,16 @@ def test_a_value_that_a_person_enters_is_shown_as_theirs():
     result = check(NOTE, rulings=[ruling_on(NOTE, candidate=credit("250.00"))])
     assert net(result) == ("checked", "29137.25")
     assert result.readings[0].candidate.label.endswith("(entered by Preparer)")
+
+
+def test_a_ruling_that_a_note_changes_nothing_is_shown_with_its_quote_and_author():
+    result = check(NOTE, rulings=[ruling_on(NOTE)])
+    row = result.to_json()
+    (shown,) = row["dismissals"]
+    assert (row["readings"], shown["author"], shown["notes"][0]["quote"]) == ([], "Preparer", NOTE)
+    console = Console(record=True, width=100)
+    console.print(result_view(result, detail=False))
+    assert "Changes nothing (ruled by Preparer)" in console.export_text()
 
 
 def test_a_later_ruling_supersedes_an_earlier_one():

@@ -14,7 +14,7 @@ from tieout.checking.same_day import with_same_day_doubts
 from tieout.core.exact import EXACT
 from tieout.core.problems import InputError, Problem, Problems, error
 from tieout.core.procedure import Case, Loaded, Outcome, Procedure
-from tieout.core.readings import likeliest
+from tieout.core.readings import dismissals, likeliest
 from tieout.core.sources import Bundle
 from tieout.gate.claims import check_claim
 from tieout.intake.bundles import RULINGS_FILE
@@ -105,6 +105,7 @@ def _check_case(
         readings,
         why,
         round(confidence, 3),
+        dismissals(interpretations),
     )
 
 

@@ -37,6 +37,7 @@ class Result:
     readings: Sequence[Reading] = ()
     why: str = ""
     confidence: float = 0.0
+    dismissals: Sequence[Reading] = ()
 
     @property
     def status(self) -> Status:
@@ -55,6 +56,11 @@ class Result:
     @property
     def findings(self) -> Sequence[Finding]:
         return self.outcome.findings if self.outcome else ()
+
+    @property
+    def decisions(self) -> list[Reading]:
+        """What the notes changed, and then what a person ruled that they do not."""
+        return [*self.readings, *self.dismissals]
 
     @property
     def at_stake(self) -> Decimal | None:
@@ -90,6 +96,7 @@ class Result:
         row["confidence"] = self.confidence
         row["findings"] = [finding.to_json() for finding in self.findings]
         row["readings"] = [_reading_json(reading) for reading in self.readings]
+        row["dismissals"] = [_reading_json(reading) for reading in self.dismissals]
         row["questions"] = [question.to_json() for question in self.questions]
         row["problems"] = [problem.to_json() for problem in self.problems]
         return row

@@ -10,6 +10,7 @@ from tieout.reports.plain import spreadsheet_text
 
 _FIRST_COLUMNS = ("case", "procedure", "status", "verdict", "departs", "at_stake")
 _LAST_COLUMNS = ("why", "findings", "readings", "questions", "problems", "confidence", "reader", "source")
+_NOT_IN_CSV = ("schema", "dismissals")
 # Of each item in a list, the keys that are worth a place in one cell. Other lists show every value.
 _KEYS_SHOWN = {
     "cites": ("line_id",),
@@ -34,7 +35,9 @@ def write_csv(lines: Iterable[str], out: IO[str]) -> None:
                 columns.update(dict.fromkeys(json.loads(line)))
             waiting.write(chunk)
         waiting.seek(0)
-        header = [column for column in columns if column not in (*_LAST_COLUMNS, "schema")] + [*_LAST_COLUMNS]
+        header = [column for column in columns if column not in (*_LAST_COLUMNS, *_NOT_IN_CSV)] + [
+            *_LAST_COLUMNS
+        ]
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(header)
         for row in map(json.loads, waiting):

@@ -48,10 +48,10 @@ def result_view(result: Result, *, detail: bool, exhibits: bool = True) -> Rende
         chosen = [each for each in outcome.exhibits() if detail or each.brief] if exhibits else []
         parts += [_section(each.title, [exhibit_view(each)]) for each in chosen]
         parts += _departures(outcome, detail)
-    if result.readings:
+    if result.decisions:
         applied = [
             Group(text(f"{each.candidate.label} ({each.credit})"), *map(note_view, each.notes))
-            for each in result.readings
+            for each in result.decisions
         ]
         parts.append(_section("From the notes", applied))
     if result.questions:

@@ -133,7 +133,7 @@ class Paper:
             self.findings,
             *self.exhibits,
             tables.cited_table(self.outcome.cited if self.outcome else ()),
-            tables.readings_table(self.result.readings),
+            tables.readings_table(self.result.decisions),
             tables.problems_table(self.result.problems),
         )
 
