@@ -130,7 +130,17 @@ def test_rates_keep_their_units(text, value, per):
 
 
 @pytest.mark.parametrize(
-    "text", ["15.50% moisture", "52,340 lb", "812.50 bu", "bin 12, ext. 4410", "five six dollars", "v1.25.3"]
+    "text",
+    [
+        "15.50% moisture",
+        "52,340 lb",
+        "2,400 ac",
+        "1,250 gal",
+        "812.50 bu",
+        "bin 12, ext. 4410",
+        "five six dollars",
+        "v1.25.3",
+    ],
 )
 def test_other_figures_are_not_money(text):
     assert find_amounts(text) == []
