@@ -17,7 +17,7 @@ from tieout.reading.local.model import Model
 from tieout.reading.local.reader import LocalReader
 from tieout.reading.local.settings import WEIGHTS, Settings
 from tieout.reading.local.topics import NONE, OTHER, TOPICS, UNCLEAR
-from training.corpus import Template, read_templates
+from training.corpus import Template, read_blind, read_templates
 from training.filling import NAMES, SETTLED, Filled, fill
 
 TRIED = {
@@ -93,8 +93,10 @@ def trials(templates: Sequence[Template], random: Random) -> Iterator[Trial]:
     chatter = [
         each for each in templates if each.is_chatter and len(each.notes) == 1 and not each.under_ticket
     ]
+    # A file of nothing but chatter only surrounds the other threads. As cases, it would flatter the figures.
+    eventful = {each.voice for each in templates if not each.is_chatter}
     clear = []
-    for template in templates:
+    for template in (each for each in templates if each.voice in eventful):
         thread = fill(template, random)
         if expected(thread) is None:
             yield Trial("unclear" if thread.label == UNCLEAR else "unplaced", [thread], thread.notes)
@@ -143,8 +145,8 @@ def report(reader: LocalReader, cases: Sequence[Trial], show: str | None = None)
     return "  ".join([*graded, *(f"{s} asked {percent(s, 'review')}" for s in ("unclear", "unplaced"))])
 
 
-def calibrate(folder: Path, sweep: bool, show: str | None) -> None:
-    model, templates = Model(folder, remembered=None), read_templates(held_out=True)
+def calibrate(folder: Path, templates: Sequence[Template], sweep: bool, show: str | None) -> None:
+    model = Model(folder, remembered=None)
     print("percent right/silently wrong/sent to review")
     for procedure in sorted({topic.procedure for topic in TOPICS if topic.procedure}):
         cases = list(trials([each for each in templates if each.procedure == procedure], Random(0)))
@@ -163,5 +165,9 @@ if __name__ == "__main__":
     parser.add_argument(
         "--show", metavar="SCENARIO", help="print the cases of this scenario that were not right"
     )
+    parser.add_argument("--blind", action="store_true", help="measure on the blind voices instead")
     arguments = parser.parse_args()
-    calibrate(arguments.weights, arguments.sweep, arguments.show)
+    if arguments.blind and (arguments.sweep or arguments.show):
+        parser.error("the blind voices choose no setting, and their misses are not to be read")
+    templates = read_blind() if arguments.blind else read_templates(held_out=True)
+    calibrate(arguments.weights, templates, arguments.sweep, arguments.show)

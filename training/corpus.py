@@ -1,6 +1,7 @@
 """Reads the training notes, and says which voices are held out."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from tieout.reading.local.topics import HEADS
 
 NOTES = Path(__file__).parent / "notes"
+BLIND = Path(__file__).parent / "blind"
 HELD_OUT = Path(__file__).parent / "held-out.txt"
 
 # Labels of the notes that the model answers under another name. Code, not the model, tests a leave's date.
@@ -40,10 +42,19 @@ class Template:
 def read_templates(held_out: bool) -> list[Template]:
     """The threads that train the model, or else those that calibrate it."""
     kept_back = set(HELD_OUT.read_text(encoding="utf-8").split())
+    paths = sorted(NOTES.glob("*/*.txt"))
+    return _read(path for path in paths if (f"{path.parent.name}/{path.stem}" in kept_back) == held_out)
+
+
+def read_blind() -> list[Template]:
+    """The threads that only measure it: they choose no weight, threshold or new note."""
+    return _read(sorted(BLIND.glob("*/*.txt")))
+
+
+def _read(paths: Iterable[Path]) -> list[Template]:
     return [
         _template(path, number, line)
-        for path in sorted(NOTES.glob("*/*.txt"))
-        if (f"{path.parent.name}/{path.stem}" in kept_back) == held_out
+        for path in paths
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1)
         if line.strip() and not line.startswith("#")
     ]
