@@ -199,6 +199,18 @@ def test_the_summary_lists_a_sheet_of_records_that_was_not_read_but_not_a_cover_
     assert problem["message"].startswith("sheet 'SFRLOAS' was not read; tables are named withdrawals")
 
 
+def test_the_summary_lists_a_second_sheet_of_one_table():
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for cells in csv.reader(io.StringIO(FILES["aid.csv"])):
+        book.active.append(cells)
+    book.active.title = "aid (2)"
+    book.save(data := io.BytesIO())
+    [problem] = checked(SETTINGS, FILES | {"extract.xlsx": data.getvalue()}).summary.row["problems"]
+    assert problem["message"].startswith("sheet 'aid (2)' looks like the aid, but was not read")
+
+
 def test_a_column_is_not_called_unread_if_another_table_reads_it():
     files = dict(roster_starter("peoplesoft"))
     assert checked(files.pop("case.toml"), files).summary.row["problems"] == []

@@ -60,6 +60,14 @@ def read_grids(name: str, data: bytes) -> list[Grid]:
     return [_delimited(name, text)]
 
 
+def grids_if_readable(name: str, data: bytes) -> list[Grid]:
+    """For a look into a file that nothing depends on."""
+    try:
+        return read_grids(name, data)
+    except InputError:
+        return []
+
+
 def _tidy(cell: str) -> str:
     if isinstance(cell, Stored):
         return cell

@@ -1,12 +1,12 @@
 """One student's case from TOML, alone or with its aid, charges and notes in tables beside it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from tieout.core.problems import InputError, error
 from tieout.core.readings import Note
-from tieout.core.sources import Bundle
+from tieout.core.sources import Bundle, Span
 from tieout.intake.notes import NOTES, read_notes, within_limit
 from tieout.intake.settings import Settings
 from tieout.intake.tables import Layout, find_table
@@ -47,6 +47,7 @@ class _Records:
     bundle: Bundle
     settings: Settings
     style: Style
+    headers: list[Span] = field(default_factory=list)  # of the tables found so far
 
     def rows(self, layout: Layout, *inline: Settings) -> list[Fields] | None:
         """None when they are nowhere on file, which is not the same as a list of none."""
@@ -59,6 +60,7 @@ class _Records:
         if tables:
             tables[0].error(None, f"{layout.name} is given both here and in {table.grid.source}; keep one")
         warn_of_unread_columns(table)
+        self.headers.append(table.header.span)
         return [RowFields(row, layout.name) for row in table.rows]
 
 
@@ -98,7 +100,7 @@ def read_case(bundle: Bundle, settings: Settings, scheme: Scheme) -> AidCase:
         oldest_first([*_inline_notes(settings), *read_notes(bundle, records.style, problems, _TABLES)]),
     )
     refuse_repeated_ids((*case.aid, *(case.charges or ()), *case.leaves), problems)
-    warn_of_unread_tables(bundle, _TABLES, problems)
+    warn_of_unread_tables(bundle, [*records.headers, *(note.span for note in case.notes)], _TABLES, problems)
     settings.refuse_unknown_keys()
     problems.raise_errors()
     return replace(case, warnings=tuple(problems))

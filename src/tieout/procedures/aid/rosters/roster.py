@@ -45,7 +45,8 @@ def read_roster(bundle: Bundle, settings: Settings, scheme: Scheme) -> Loaded:
     if POSTED in tables and tables[POSTED].columns.keys() <= _NO_FIGURES:
         message = "no column here is a box or a figure; name yours under [columns.posted] in case.toml"
         problems.error(message, tables[POSTED].header.span)
-    warn_of_unread_tables(bundle, list(roster.layouts.values()), problems)
+    headers = [table.header.span for table in tables.values()]
+    warn_of_unread_tables(bundle, headers, list(roster.layouts.values()), problems)
     # A row that cannot even be split into cells could be anyone's, so no student's figures are safe.
     problems.raise_errors()
     reader = _Reader(roster, tables, problems)

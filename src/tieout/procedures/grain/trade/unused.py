@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePath
 
-from tieout.core.problems import InputError, Problem, warning
+from tieout.core.problems import Problem, warning
 from tieout.core.sources import Bundle
-from tieout.intake.grids import Grid, is_workbook, read_grids
+from tieout.intake.grids import grids_if_readable, is_workbook
 from tieout.intake.notes import NOTES
 from tieout.intake.tables import Layout, best_layout
 
@@ -21,7 +21,7 @@ def unused_tables(bundle: Bundle, used: Collection[Place], layouts: Sequence[Lay
         is_plain = path.suffix.lower() in _PLAIN_TABLES
         if NOTES.is_called(path.stem) or not (is_workbook(name) or (is_plain and name not in files)):
             continue
-        spare = [grid for grid in _grids(name, data) if (name, grid.sheet) not in used]
+        spare = [grid for grid in grids_if_readable(name, data) if (name, grid.sheet) not in used]
         kinds = [(grid, kind) for grid in spare if (kind := best_layout(grid, layouts))]
         if name not in files:
             wanted = [kinds[0][1].name] if kinds else [layout.name for layout in layouts]
@@ -30,10 +30,3 @@ def unused_tables(bundle: Bundle, used: Collection[Place], layouts: Sequence[Lay
             continue
         for grid, kind in kinds:
             yield warning(f"sheet {grid.sheet!r} looks like the {kind.name}, but is not read", name)
-
-
-def _grids(name: str, data: bytes) -> list[Grid]:
-    try:
-        return read_grids(name, data)
-    except InputError:
-        return []
