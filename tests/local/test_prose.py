@@ -144,3 +144,10 @@ def test_rates_keep_their_units(text, value, per):
 )
 def test_other_figures_are_not_money(text):
     assert find_amounts(text) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["reversed 1,849.00 students account updated", "1,849 head office approved it"]
+)
+def test_a_word_that_could_be_counted_does_not_hide_a_sum(text):
+    assert [each.value for each in find_amounts(text)] == [1849]

@@ -15,9 +15,12 @@ _CENTS = r"(?:[\s-]?(?:cents?|cts?)\b|\s?¢|c\b)"
 _PART = r"(?P<part>[13]/[24]|[½¼¾])"
 _NOT_MONEY = (
     r"(?!\s?(?:%|#|(?:percent|pct|points?|pts?|lbs?|pounds?|bu|bushels?|tons?|tonnes?|kg|cwt|moisture|tw|gpa"
-    r"|test weight|hours?|hrs?|credits|credit hours|miles?|mi|days?|loads?|acres?|ac|ha|hectares?|[ap]m"
-    r"|gal|gallons?|lit(?:re|er)s?|ft|feet|foot|sq|square|inch(?:es)?|head|bales?|tare|rpm|ppm|ppb"
-    r"|students|pages|copies|words|letters|records|units|clock hours)\b))"
+    r"|test weight|hours?|hrs?|credits|credit hours|miles?|days?|loads?|acres?|[ap]m)\b))"
+)
+# After a whole number these are what it counts. After one with cents they start the next phrase.
+_NOT_A_COUNT = (
+    r"(?!\s?(?:ac|ha|hectares?|mi|gal|gallons?|lit(?:re|er)s?|ft|feet|sq|square f\w+|head(?! office)|bales?"
+    r"|rpm|pp[mb]|students|pages|copies|letters|clock hours)\b)"
 )
 _WORD = (
     r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
@@ -39,7 +42,8 @@ _IN_FIGURES = (
     _pattern(rf"{_START}{_NUMBER}(?=\s?(?:/|per\s|a\s)(?:bu|bushel)\b)"),
     # With no sign of currency, only the shape of a figure or the word before it says that it is money.
     _pattern(
-        rf"{_START}(?P<number>\d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d\d)?|\d{{1,12}}\.\d\d){_END}{_NOT_MONEY}"
+        rf"{_START}(?P<number>\d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d\d|{_NOT_A_COUNT})|\d{{1,12}}\.\d\d)"
+        rf"{_END}{_NOT_MONEY}"
     ),
     _pattern(
         r"\b(?:charge|credit|allowance|fee|refund|premium|amount|reduced|lowered|credited)\s(?:of|to|by|is)\s"
