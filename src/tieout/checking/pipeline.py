@@ -105,7 +105,7 @@ def _check_case(
         readings,
         why,
         round(confidence, 3),
-        dismissals(interpretations),
+        dismissals(interpretations, case.notes),
     )
 
 

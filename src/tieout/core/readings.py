@@ -118,12 +118,12 @@ def likeliest(interpretations: Sequence[Interpretation]) -> list[Reading]:
     return [reading for each in interpretations if (reading := each.reading(each.options[0]))]
 
 
-def dismissals(interpretations: Sequence[Interpretation]) -> list[Reading]:
-    """Threads that a person ruled to change nothing. They move no figure, but a reviewer must see them."""
+def dismissals(interpretations: Sequence[Interpretation], notes: Sequence[Note]) -> list[Reading]:
+    """Threads of these notes that a person ruled to change nothing, which a reviewer must still see."""
     return [
         Reading(
             Candidate(NO_EFFECT, each.subject, each.options[0].label), each.notes, each.author, ruled=True
         )
         for each in interpretations
-        if each.ruled and each.options[0].candidate is None
+        if each.ruled and each.options[0].candidate is None and each.notes[0] in notes
     ]
