@@ -15,6 +15,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from tieout.core.files import replacing
 from tieout.reading.local.topics import HEADS, LINK, POINTERS, ROLE
 from training.corpus import Template, read_templates
 from training.deck import Deck
@@ -137,8 +138,8 @@ class Run:
             self.deck.mark(example.template, miss)
 
     def save(self) -> None:
-        torch.save(self.network.state_dict(), self.folder / "network.part")
-        (self.folder / "network.part").replace(self.folder / "network.pt")
+        with replacing(self.folder / "network.pt", binary=True) as file:
+            torch.save(self.network.state_dict(), file)
         self.deck.save(self.folder / "deck.json")
 
 
@@ -171,6 +172,8 @@ def train(run: Run, steps: int, minutes: float, rate: float, seed: int, workers:
         other.join()
     run.save()
     print(f"{int(run.steps_taken)} steps")
+    if any(other.exitcode for other in others):
+        raise SystemExit("a worker failed, so the run is saved but had fewer steps than it should")
 
 
 if __name__ == "__main__":
