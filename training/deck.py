@@ -11,7 +11,7 @@ from tieout.core.files import replacing
 from training.corpus import Template
 
 _UNSEEN = 3.0
-_KNOWN = 0.1  # the weight of a thread that is read rightly and surely; one that is misread has about 1
+_KNOWN = 0.06  # the weight of a thread that is read rightly and surely; one that is misread has about 1
 
 
 class Deck:
@@ -29,7 +29,7 @@ class Deck:
     def mark(self, template: Template, miss: float) -> None:
         """`miss` is the probability that the network gave to being wrong about an example made of it."""
         place = self._places[template.line]
-        before, weight = float(self._weights[place]), _KNOWN + miss**0.5
+        before, weight = float(self._weights[place]), _KNOWN + miss**0.75
         self._weights[place] = weight if before == _UNSEEN else max(weight, (before + weight) / 2)
 
     def save(self, path: Path) -> None:

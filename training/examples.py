@@ -15,6 +15,8 @@ from training.filling import Filled, fill, note_of, passage
 from training.variations import varied
 
 _PARTLY_REPEATS = 2  # there are few of these
+# Short chatter is what most resembles a reply, so it is mixed in more often.
+_SHORT, _SHORT_CHATTER_REPEATS = 60, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +36,9 @@ class Maker:
         self._groups: dict[tuple[str, str], list[Template]] = defaultdict(list)
         for each in (each for each in templates if not each.partly):
             kinds = ["any", each.voice, each.topic]
-            kinds += ["chatter"] * (each.is_chatter and len(each.notes) == 1) + ["long"] * (
-                len(each.notes) > 1
-            )
+            if each.is_chatter and len(each.notes) == 1:
+                kinds += ["chatter"] * (_SHORT_CHATTER_REPEATS if len(each.notes[0]) < _SHORT else 1)
+            kinds += ["long"] * (len(each.notes) > 1 and not each.is_chatter)
             kinds += ["effect"] * (each.label not in (NONE, topics.UNCLEAR) and len(each.notes) == 1)
             for kind in kinds:
                 self._groups[each.procedure, kind].append(each)
@@ -52,11 +54,11 @@ class Maker:
         thread = fill(template, self._random, vary=self._vary)
         passages, chance = thread.passages, self._random.random
         mix = chance() if self._vary else 1.0
-        if mix < 0.15:
+        if mix < 0.22:
             yield from self._among_chatter(thread)
-        elif mix < 0.2 and len(passages) == 1:
+        elif mix < 0.26 and len(passages) == 1:
             yield from self._in_one_note(thread)
-        elif mix < 0.27:
+        elif mix < 0.32:
             yield from self._before_a_stranger(thread)
         else:
             yield from self._examples(passages, [thread], _part(template, len(passages)), template)
@@ -64,10 +66,11 @@ class Maker:
             yield from self._before_a_stranger(thread)
         if chance() < (0.2 if template.is_chatter else 0.04):
             yield from self._before_a_stray_answer(thread)
-        for index, each in enumerate(passages if len(passages) > 1 else ()):
-            if chance() < (0.6 if index else 0.3):
+        # An answer within chatter reads as chatter too. Taught as a reply, it makes chatter look like one.
+        for index, each in enumerate(passages if len(passages) > 1 and not template.is_chatter else ()):
+            if chance() < (0.45 if index else 0.3):
                 yield from self._examples([each], [], _part(template, 1, follows=index > 0), template)
-        if len(passages) > 2 and chance() < 0.5:
+        if len(passages) > 2 and not template.is_chatter and chance() < 0.5:
             yield from self._examples(passages[:2], [], {LINK: topics.CONTINUES}, template)
 
     def _partly(self, template: Template) -> Iterator[Example]:
@@ -160,7 +163,7 @@ def _is_idle(threads: Sequence[Filled], random: Random) -> bool:
 
 def _part(template: Template, notes: int, follows: bool = False) -> dict[str, str]:
     if notes > 1:
-        return {LINK: topics.CONTINUES}
+        return {} if template.is_chatter else {LINK: topics.CONTINUES}
     role = topics.FOLLOWS if follows else topics.CHATTER if template.is_chatter else topics.OPENS
     gates = {
         topic.gate: YES if topic.name == template.topic else NO for topic in topics_of(template.procedure)
