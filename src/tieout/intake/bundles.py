@@ -58,7 +58,11 @@ def _cases_in(folder: Path) -> Iterator[Path]:
 
 def rulings_path(path: Path) -> Path:
     """Where the rulings on a case are kept: inside a case folder, or beside a case file."""
-    return path / RULINGS_FILE if path.is_dir() else Path(f"{path}.{RULINGS_FILE}")
+    return path / RULINGS_FILE if path.is_dir() else Path(_rulings_beside(path))
+
+
+def _rulings_beside(file: Path) -> str:
+    return f"{file}.{RULINGS_FILE}"
 
 
 def case_name(path: Path) -> str:
@@ -70,7 +74,7 @@ def read_bundle(path: Path) -> Bundle:
         if path.is_dir():
             return Bundle(case_name(path), str(path), CASE_FILE, _folder_files(path))
         files = {path.name: read_file(path)}
-        if os.access(rulings := f"{path}.{RULINGS_FILE}", os.F_OK):  # `Path.exists` takes five times as long
+        if os.access(rulings := _rulings_beside(path), os.F_OK):  # cheaper than making a `Path` for each case
             files[RULINGS_FILE] = read_file(Path(rulings))
         return Bundle(path.stem, str(path), path.name, files)
     except OSError as failure:
