@@ -13,7 +13,7 @@ from tests.documents.press import Look
 from tests.documents.sales import Sale
 from tests.documents.statements import Statement
 from tests.web.reading import field, link, words
-from tests.workspace.cases import CREDIT, GRANTED, doubtful, example
+from tests.workspace.cases import CREDIT, GRANTED, answer, doubtful, example
 from tieout.checking.rulings import parse_rulings
 from tieout.web import listing
 
@@ -183,6 +183,20 @@ def test_next_walks_the_open_cases_in_order(client, workspace):
         titles.append(words(page).split()[0])
         page = client.get(link(page, "Next case"))
     assert titles == ["GSF-0005", "corn-drying-rate", "soybeans"]
+
+
+def test_next_goes_on_from_where_a_case_stood_before_its_rulings(client, workspace):
+    first, second = (
+        workspace.add(replace(doubtful(), name=name, source=name), "ann").case_ids[0] for name in "ab"
+    )
+    question = field(client.get(f"/cases/{first}"), "question")
+    for case_id in (first, second):
+        answer(workspace, case_id, GRANTED)
+    for option in ("none", GRANTED, "none"):
+        page = client.post(f"/cases/{first}/rulings", data={"question": question, "option": option})
+        assert "Net settlement moved" in words(page)
+    assert client.get(link(page, "Next case")).url.path == f"/cases/{second}"
+    assert client.get(link(page, "Next case")).url.path == "/"
 
 
 @pytest.mark.parametrize(("form", "start"), [("pdf", b"%PDF"), ("xlsx", b"PK"), ("html", b"<!doctype")])

@@ -103,13 +103,16 @@ def listed(engine: Engine, case_id: str) -> Listed:
     return _listed(row)
 
 
-def next_open(engine: Engine, case_id: str) -> str | None:
-    """The open case that follows this one in the worklist's order."""
+def next_open(engine: Engine, case_id: str, at_stake: Decimal | None = None) -> str | None:
+    """The open case that follows this one in the worklist's order, or that did when it had `at_stake`."""
     with engine.connect() as connection:
         this = connection.execute(select(cases.c.at_stake, cases.c.name).where(cases.c.id == case_id)).first()
         if this is None:
             raise MissingError(NO_SUCH_CASE)
-        later = (cases.c.at_stake < this.at_stake) | (tuple_(cases.c.name, cases.c.id) > (this.name, case_id))
-        query = select(cases.c.id).where(cases.c.at_stake <= this.at_stake, later, *Filter(OPEN).conditions())
+        cents = this.at_stake if at_stake is None else int(at_stake * 100)
+        later = (cases.c.at_stake < cents) | (tuple_(cases.c.name, cases.c.id) > (this.name, case_id))
+        query = select(cases.c.id).where(
+            cases.c.at_stake <= cents, later, cases.c.id != case_id, *Filter(OPEN).conditions()
+        )
         following: str | None = connection.scalar(query.order_by(*_ORDER).limit(1))
     return following

@@ -1,6 +1,8 @@
 """A case: its page, the panels beside it, and ruling and signing off."""
 
+import re
 from dataclasses import fields
+from decimal import Decimal
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -21,6 +23,9 @@ from tieout.workspace.signing import sign_off, signoffs_of
 router = APIRouter(prefix="/cases/{case_id}")
 
 Pointed = Annotated[Place, Depends()]
+
+# A ruling moves its case in the worklist. "Next case" goes on from where it stood, so that none is skipped.
+_BOOKMARK = "tieout_bookmark"
 
 
 @router.get("")
@@ -67,14 +72,18 @@ def show_notes(request: Request, _actor: Viewer, workspace: Store, case_id: str)
 
 
 @router.get("/next")
-def go_to_next(_actor: Viewer, workspace: Store, case_id: str) -> Response:
-    following = worklist.next_open(workspace.engine, case_id)
-    # A ruling can move a case down the list, so open cases may well remain above it.
-    return redirect(f"/cases/{following}") if following else redirect("/", "That was the end of the list.")
+def go_to_next(request: Request, _actor: Viewer, workspace: Store, case_id: str) -> Response:
+    following = worklist.next_open(workspace.engine, case_id, _stake_before_rulings(request, case_id))
+    response = (
+        redirect(f"/cases/{following}") if following else redirect("/", "That was the end of the list.")
+    )
+    response.delete_cookie(_BOOKMARK)
+    return response
 
 
 @router.post("/rulings")
-def make_ruling(actor: Ruler, workspace: Store, case_id: str, form: Posted) -> Response:
+def make_ruling(request: Request, actor: Ruler, workspace: Store, case_id: str, form: Posted) -> Response:
+    stake = worklist.listed(workspace.engine, case_id).at_stake
     before = workspace.case(case_id)
     if form.get("files", before.content) != before.content:
         raise OvertakenError
@@ -84,13 +93,25 @@ def make_ruling(actor: Ruler, workspace: Store, case_id: str, form: Posted) -> R
     message = f"Ruling saved. {_moved(before, after)}"
     if str(len(after.rulings) - 1) != form.get("rulings", str(len(before.rulings))):
         message += " Someone else has also just ruled on this case: see its history."
-    return redirect(f"/cases/{case_id}", message)
+    response = redirect(f"/cases/{case_id}", message)
+    if _stake_before_rulings(request, case_id) is None:
+        response.set_cookie(
+            _BOOKMARK, f"{case_id}:{stake}", secure=request.url.scheme == "https", httponly=True
+        )
+    return response
 
 
 @router.post("/sign-off")
 def sign_case(actor: Approver, workspace: Store, case_id: str, form: Posted) -> Response:
     sign_off(workspace.engine, case_id, str(form.get("seal", "")), actor.signer, str(form.get("note", "")))
     return redirect(f"/cases/{case_id}")
+
+
+def _stake_before_rulings(request: Request, case_id: str) -> Decimal | None:
+    kept = re.fullmatch(
+        rf"{re.escape(case_id)}:([0-9]{{1,15}}\.[0-9]{{2}})", request.cookies.get(_BOOKMARK, "")
+    )
+    return Decimal(kept[1]) if kept else None
 
 
 def _moved(before: OpenCase, after: OpenCase) -> str:
