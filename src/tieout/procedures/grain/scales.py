@@ -75,16 +75,20 @@ class Tier:
 
 
 @dataclass(slots=True)
-class Free:
-    """The readings that cost nothing, ends included."""
+class Range:
+    """The readings between two ends, which are included. Either may be open."""
 
     least: Number | None
     most: Number | None
 
     def holds(self, reading: Decimal) -> bool:
-        return (self.least is None or self.least.value <= reading) and (
-            self.most is None or reading <= self.most.value
-        )
+        least, most = self.least, self.most
+        return (least is None or least.value <= reading) and (most is None or reading <= most.value)
+
+
+@dataclass(slots=True)
+class Free(Range):
+    """The readings that cost nothing."""
 
     def rated(self, reading: Number) -> Rated:
         return ZERO, "0", tuple(each for each in (reading, self.least, self.most) if each)

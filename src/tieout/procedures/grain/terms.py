@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from decimal import Decimal
 from enum import StrEnum
 
 from tieout.core.graph import Node, Number, Rule
 from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.rulebook import Rulebook
-from tieout.procedures.grain.scales import Scale
+from tieout.procedures.grain.scales import Range, Scale
 
 RATE = "USD/unit"
 
@@ -46,16 +45,8 @@ class Period:
 
 
 @dataclass(slots=True)
-class Limits:
-    """A range of one reading, ends included."""
-
-    reading: str
-    least: Number | None
-    most: Number | None
-
-    def holds(self, reading: Decimal) -> bool:
-        least, most = self.least, self.most
-        return (least is None or least.value <= reading) and (most is None or reading <= most.value)
+class Limits(Range):
+    reading: str  # the name of the one that is limited
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from tieout.core.exact import ZERO
 from tieout.core.exhibits import Cell
 from tieout.core.procedure import Finding
 from tieout.procedures.grain.outcome import GrainOutcome
-from tieout.procedures.grain.scales import Bands, Flat, Free, Scale, Tier, Tiers, Water
+from tieout.procedures.grain.scales import Bands, Flat, Range, Scale, Tier, Tiers, Water
 from tieout.procedures.grain.terms import Clause, Effect, Period
 from tieout.web.words import day
 
@@ -86,9 +86,7 @@ def _worded(clause: Clause, unit: str) -> tuple[str, list[Phrase]]:
     }
     phrases += [[words, node] for words, node in limits.items() if node]
     if only := clause.only_if:
-        phrases.append(
-            [f"only where {only.reading.replace('_', ' ')} is", *_range(Free(only.least, only.most))]
-        )
+        phrases.append([f"only where {only.reading.replace('_', ' ')} is", *_range(only)])
     if clause.flags:
         phrases.append([f"only on a load marked {' or '.join(clause.flags).replace('_', ' ')}"])
     if clause.period:
@@ -120,7 +118,7 @@ def _tier(tier: Tier, basis: str) -> Phrase:
     return [*words, "counted from", tier.back_to] if tier.back_to else words
 
 
-def _range(span: Free) -> Phrase:
+def _range(span: Range) -> Phrase:
     if span.least and span.most:
         return [span.least, "to", span.most]
     return [span.least, "or more"] if span.least else [span.most or "any reading", "or less"]

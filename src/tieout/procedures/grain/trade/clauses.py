@@ -120,8 +120,8 @@ def reading_unit(reading: str) -> str:
 
 
 def _limits(settings: Settings, reading: str, least: str, most: str) -> Limits | None:
-    ends = [settings.optional_number(key, reading_unit(reading)) for key in (least, most)]
-    return Limits(reading, *ends) if any(ends) else None
+    low, high = (settings.optional_number(key, reading_unit(reading)) for key in (least, most))
+    return Limits(low, high, reading) if low or high else None
 
 
 def _only_if(condition: Settings) -> Limits | None:
