@@ -10,6 +10,7 @@ from tests.grain.cases import CONTRACT, ROUNDING
 from tieout.checking.pipeline import check_bundle
 from tieout.checking.rulings import append_ruling, dump_rulings, parse_rulings, rule
 from tieout.core.problems import InputError
+from tieout.core.readings import Interpretation, Option
 from tieout.core.sources import Bundle
 from tieout.procedures.grain import effects
 from tieout.reading.reader import make_reader
@@ -108,6 +109,35 @@ def test_a_ruling_leaves_another_reader_s_view_of_the_note_s_other_effect():
     note = "maybe 500.00 as a freight credit was agreed, and Schedule A was agreed"
     row = check(note, rulings=[ruling_on(note)], reader=make_reader("keywords")).to_json()
     assert (row["schedule"], row["amendments"]) == ("SCHEDULE-A", [])
+
+
+class Upgraded(Doubter):
+    """The same reader in a later release, now sure that an `odd` note is a credit."""
+
+    def interpret(self, word, notes):
+        return Interpretation("credit", notes, (Option(credit("500.00")),), self.name)
+
+
+@pytest.mark.parametrize(
+    ("ruled", "expected"),
+    [
+        (credit("500.00"), ("checked", "29387.25")),
+        (credit("250.00"), ("needs-review", "29137.25")),
+        (None, ("needs-review", "28887.25")),
+    ],
+    ids=["the same", "another sum", "nothing"],
+)
+def test_a_newer_model_neither_doubles_nor_overrides_a_ruling(ruled, expected):
+    assert net(check("odd", rulings=[ruling_on("odd", candidate=ruled)], reader=Upgraded())) == expected
+
+
+def test_the_answer_to_a_newer_model_s_question_holds():
+    first = ruling_on("odd")
+    asked = check("odd", rulings=[first], reader=Upgraded())
+    second = rule(
+        asked.case, asked.outcome.case.notes, asked.questions[0].about, credit("500.00"), "Preparer"
+    )
+    assert net(check("odd", rulings=[first, second], reader=Upgraded())) == ("checked", "29387.25")
 
 
 def test_a_format_1_ruling_applies():

@@ -33,6 +33,8 @@ def apply_rulings(
         covered = [each for each in interpretations if _covers(ruling, thread, new, each)]
         added = [note for note in new if not read.threaded or any(note in each.notes for each in covered)]
         interpretations = [each for each in interpretations if each not in covered]
+        if _is_refiled(ruling, thread, read):
+            interpretations = [_deferring(ruling, thread, each) for each in interpretations]
         if added:
             whole = tuple(sorted({*thread, *added}, key=order.__getitem__))
             interpretations.append(_reopened(ruling, whole, covered, read.reader))
@@ -76,6 +78,28 @@ def _covers(ruling: Ruling, thread: Sequence[Note], new: Sequence[Note], other: 
         same_effect = not (effects and ruling.effects) or not effects.isdisjoint(ruling.effects)
         return same_subject or grown or (other.author != ruling.reader and same_effect)
     return same_subject and any(note in other.notes for note in new)
+
+
+def _is_refiled(ruling: Ruling, thread: Sequence[Note], read: Read) -> bool:
+    """Whether the reader no longer has the subject that was ruled on, as when its model is replaced."""
+    return not any(
+        each.subject == ruling.subject and any(note in each.notes for note in thread)
+        for each in read.interpretations
+    )
+
+
+def _deferring(ruling: Ruling, thread: Sequence[Note], other: Interpretation) -> Interpretation:
+    """A new reading of ruled notes may be the ruled thing again, so it is not added to it unasked."""
+    found = other.options[0].candidate
+    if other.ruled or other.author != ruling.reader or not any(note in other.notes for note in thread):
+        return other
+    if found is None or (ruling.effects and found.effect not in ruling.effects):
+        return other
+    if ruling.candidate and found.id == ruling.candidate.id:
+        return replace(other, options=(Option(None),), unplaced=False)
+    offered = [replace(each, probability=each.probability / 2) for each in other.options if each.candidate]
+    prompt = f"{ruling.author} ruled on this, and it is now read another way. Does this apply as well?"
+    return replace(other, options=(Option(None, 0.5), *offered), prompt=prompt)
 
 
 def _ruled(ruling: Ruling, thread: tuple[Note, ...]) -> Interpretation:
