@@ -33,6 +33,11 @@ NEAR = date(2026, 5, 20)
         "May the 7th",
         "Thursday, May 7",
         "Thu 5/7",
+        "5-7",
+        "7 May 26",
+        "May seventh",
+        "the seventh of May",
+        "May 7 of 2026",
     ],
 )
 def test_every_spelling_of_a_date_is_found_whole(spelling):
@@ -53,6 +58,9 @@ def test_every_spelling_of_a_date_is_found_whole(spelling):
         "February 30",
         "in March 2026",
         "$5.10 in May",
+        "scored 9/10 on the quiz",
+        "enrolled 3/4-time",
+        "on 3-4 loads",
     ],
 )
 def test_other_figures_are_not_dates(text):
@@ -67,11 +75,30 @@ def test_a_missing_year_is_the_nearest_one():
 
 
 def test_day_first_is_used_only_when_month_first_is_out_of_reach():
-    assert [each.day for each in find_dates("25/5, 12/05/2026, 5/6", NEAR)] == [
-        date(2026, 5, 25),
-        date(2026, 5, 12),
-        date(2026, 5, 6),
+    assert [(each.day, each.guessed) for each in find_dates("25/5, 12/05/2026, 5/6", NEAR)] == [
+        (date(2026, 5, 25), False),
+        (date(2026, 5, 12), True),
+        (date(2026, 5, 6), False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("on the 20th of last month", ["2026-05-20"]),
+        ("the 1st of next month", ["2026-07-01"]),
+        ("the day before yesterday", ["2026-05-31"]),
+        ("May 1 next year", ["2027-05-01"]),
+        ("May 2, 4 and 6", ["2026-05-02", "2026-05-04", "2026-05-06"]),
+        ("May 5-9", ["2026-05-05", "2026-05-09"]),
+        ("May 5 and 6 loads", ["2026-05-05"]),
+        ("May 5, 26", ["2026-05-05"]),
+        ("two weeks from today", []),
+        ("on the 2nd truck", []),
+    ],
+)
+def test_the_words_around_a_date_can_change_it(text, days):
+    assert [str(each.day) for each in find_dates(text, NEAR, date(2026, 6, 2))] == days
 
 
 def test_relative_days_need_the_day_that_the_note_was_written():
@@ -95,6 +122,8 @@ def test_relative_days_need_the_day_that_the_note_was_written():
         "1250 dollars",
         "1250$",
         "$1.25k",
+        "$1 250.00",
+        "1.25 thousand dollars",
         "1,250.00",
         "1250.00",
         "1,250",
@@ -121,6 +150,18 @@ def test_every_spelling_of_a_sum_is_found_whole(spelling):
         ("0.0425 per bushel", "0.0425", "bushel"),
         ("two and a half cents a bushel", "0.025", "bushel"),
         ("a nickel a bushel", "0.05", "bushel"),
+        ("3 and 1/2 cents a bushel", "0.035", "bushel"),
+        ("3 and a half cents a bushel", "0.035", "bushel"),
+        ("2 5/8 cents a bushel", "0.02625", "bushel"),
+        ("three quarters of a cent per bushel", "0.0075", "bushel"),
+        ("a 5 cent freight credit per bushel", "0.05", "bushel"),
+        ("a per-bushel allowance of $0.05", "0.05", "bushel"),
+        ("$4/MT", "4", "tonne"),
+        ("$25 per truck", "25", "truck"),
+        ("$25 apiece", "25", "each"),
+        ("$180 freight credit per Dave", "180", None),
+        ("$180 flat, not per bushel", "180", None),
+        ("4 cents a bushel monthly", "0.04", "bushel-month"),
         ("$15 a load", "15", "load"),
         ("4 cents a bushel per month", "0.04", "bushel-month"),
     ],

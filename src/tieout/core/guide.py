@@ -53,6 +53,7 @@ class Mention:
     referent: Referent | None = None  # None for something that no candidate can be about
     role: str | None = None  # what it is to this case, in words: "this contract", "a future day"
     printed_for: tuple[str, ...] = ()  # the records whose own figure this is
+    guessed: bool = False  # the words may mean something else, so a person confirms what rests on them
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,14 @@ class SenseGuide(NoteGuide, Protocol):
 
         None is the meaning that changes nothing.
         """
+
+
+def to_confirm(
+    guide: NoteGuide, placed: Sequence[Candidate | None], thread: Thread
+) -> list[Candidate | None]:
+    """The meanings, and no change beside them if any of them is left to a person."""
+    asked = None not in placed and any(each and guide.needs_confirming(each, thread) for each in placed)
+    return [None, *placed] if asked else list(placed)
 
 
 def disjoint(mentions: Iterable[Mention]) -> list[Mention]:

@@ -6,7 +6,7 @@ nowhere to put a number.
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from tieout.core.sources import Span
@@ -47,6 +47,7 @@ class Candidate:
     label: str  # a few plain words, for the person who is asked
     amount: Decimal | None = None
     day: datetime.date | None = None
+    unsigned: bool = field(default=False, compare=False)  # of a blank: it takes no negative amount
 
     @property
     def id(self) -> str:

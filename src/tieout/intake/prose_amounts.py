@@ -1,6 +1,7 @@
 """Sums of money and rates in running text."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,7 +13,10 @@ _START = r"(?<![\w.])(?<!\d[,/])"
 _END = r"(?!\w|[.,]\d)"
 _DOLLARS = r"(?:dollars?|bucks|usd|dlrs?)\b"
 _CENTS = r"(?:[\s-]?(?:cents?|cts?)\b|\s?¢|c\b)"
-_PART = r"(?P<part>[13]/[24]|[½¼¾])"
+_PART = r"(?P<part>[1-7]/[248]|[½¼¾⅛⅜⅝⅞]|(?<=\sand\s)(?:a|one|three)[\s-](?:half|quarters?))"
+_MULTIPLES = {"k": 1000, " thousand": 1000, " grand": 1000, " hundred": 100}
+_MULTIPLE = f"(?P<multiple>{'|'.join(_MULTIPLES)})?"
+_SIGN = r"(?:\bUSD?\s?\$|\bUSD|\$)\s?[-−]?"
 _NOT_MONEY = (
     r"(?!\s?(?:%|#|(?:percent|pct|points?|pts?|lbs?|pounds?|bu|bushels?|tons?|tonnes?|kg|cwt|moisture|tw|gpa"
     r"|test weight|hours?|hrs?|credits|credit hours|miles?|days?|loads?|acres?|[ap]m)\b))"
@@ -33,11 +37,13 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-# The first spelling to claim a stretch of text keeps it.
 _IN_FIGURES = (
-    _pattern(rf"(?:\bUSD?\s?\$|\bUSD|\$)\s?[-−]?{_NUMBER}(?P<thousands>k)?{_END}(?:\s{_DOLLARS})?"),
-    _pattern(rf"{_START}{_NUMBER}(?P<thousands>k)?(?:[\s-]?(?:US\s)?{_DOLLARS}|\s?\$(?!\s?\d))"),
-    _pattern(rf"{_START}(?:{_NUMBER}[\s-]?)??{_PART}(?P<cents>{_CENTS})"),
+    _pattern(
+        rf"{_SIGN}(?P<number>\d{{1,3}}(?:\s\d{{3}})+(?:\.\d\d|{_NOT_A_COUNT})){_END}(?![-/]\d){_NOT_MONEY}"
+    ),
+    _pattern(rf"{_SIGN}{_NUMBER}{_MULTIPLE}{_END}(?:\s{_DOLLARS})?"),
+    _pattern(rf"{_START}{_NUMBER}{_MULTIPLE}(?:[\s-]?(?:US\s)?{_DOLLARS}|\s?\$(?!\s?\d))"),
+    _pattern(rf"{_START}(?:{_NUMBER}(?:\sand\s|[\s-]?))??{_PART}(?:\s(?:of\s)?a)?(?P<cents>{_CENTS})"),
     _pattern(rf"{_START}{_NUMBER}(?P<cents>{_CENTS})"),
     _pattern(rf"{_START}{_NUMBER}(?=\s?(?:/|per\s|a\s)(?:bu|bushel)\b)"),
     # With no sign of currency, only the shape of a figure or the word before it says that it is money.
@@ -46,39 +52,58 @@ _IN_FIGURES = (
         rf"{_END}{_NOT_MONEY}"
     ),
     _pattern(
-        r"\b(?:charge|credit|allowance|fee|refund|premium|amount|reduced|lowered|credited)\s(?:of|to|by|is)\s"
-        rf"(?P<alone>(?P<number>\d{{2,7}})){_END}(?![-/]){_NOT_MONEY}"
+        r"\b(?:charge|credit|allowance|fee|refund|premium|amount|reduced|lowered|credited|cut|decreased)"
+        rf"\s(?:of|to|by|is)\s(?P<alone>(?P<number>\d{{2,7}})){_END}(?![-/]){_NOT_MONEY}"
     ),
 )
-_IN_WORDS = _pattern(
-    rf"\b(?:(?P<dollars>(?:a\s(?=hundred|thousand))?{_WORDS})[\s-]{_DOLLARS}(?:\sand\s(?P<odd>{_WORDS})\scents?\b)?"
-    rf"|(?P<cents>{_WORDS})(?P<half>\sand\sa\shalf)?[\s-]cents?\b"
-    r"|(?P<coin>a\s(?:penny|cent|nickel|dime|quarter)|half\sa\scent)(?=\s?(?:/|per\s|a\s)bu))"
-)
+_FRACTION_WORDS = {"a": "1", "one": "1", "three": "3", "half": "2", "quarter": "4"}
 _COINS = {
+    "a cent and a half": "1.5",
     "a penny": "1",
     "a cent": "1",
     "a nickel": "5",
     "a dime": "10",
     "a quarter": "25",
     "half a cent": "0.5",
+    "a half cent": "0.5",
+    "a quarter cent": "0.25",
+    "a quarter of a cent": "0.25",
+    "three quarters of a cent": "0.75",
 }
-_PARTS = {
-    "1/2": "0.5",
-    "2/4": "0.5",
-    "1/4": "0.25",
-    "3/4": "0.75",
-    "3/2": "1.5",
-    "½": "0.5",
-    "¼": "0.25",
-    "¾": "0.75",
-}
-_PER = _pattern(
-    r"(?:\s?/\s?|[\s-](?:per|an?|each|on\s(?:each|every)|for\s(?:each|every))[\s-](?:(?:wet|dry|net|gross)\s)?|\s(?=bu\b))"
-    r"(?P<unit>bu(?:shel)?|cwt|hundredweight|tonne|ton|lb|pound|unit|load|ticket|point|mile|day|week|month|credit)s?\b"
+_IN_WORDS = _pattern(
+    rf"\b(?:(?P<dollars>(?:a\s(?=hundred|thousand))?{_WORDS})[\s-]{_DOLLARS}(?:\sand\s(?P<odd>{_WORDS})\scents?\b)?"
+    rf"|(?P<cents>{_WORDS})(?:\sand\s{_PART})?[\s-]cents?\b"
+    rf"|(?<!\sof\s(?=a\scent))(?P<coin>{'|'.join(_COINS).replace(' ', '[ -]')})(?=\s?(?:/|per\s|a\s)bu))"
 )
-_PER_AGAIN = _pattern(r"\.?(?:\s?/\s?|\s(?:per|a|each)\s)(?P<unit>point|pt|day|week|month|mo)\b")
-_UNITS = {"bu": "bushel", "hundredweight": "cwt", "pound": "lb"}
+
+_UNIT = (
+    r"(?:(?:wet|dry|net|gross)\s)?(?P<unit>bu(?:shel)?|bsh|cwt|hundredweight|tonne|metric\ston|mt|ton|t|lb|pound|unit"
+    r"|(?:truck)?load|truck|trip|car|ticket|acre|point|mile|hour|day|week|month|credit)s?\b"
+)
+# What may stand between a figure and its unit: "5 cents more per bushel", "a per-bushel credit of 5¢".
+_BETWEEN = (
+    r"(?:\s(?:more|less|extra|off|back|credit|charge|allowance|premium|discount|fee|rate"
+    r"|freight|hauling|drying|storage|quality|for|in|of|is))"
+)
+_PER = _pattern(
+    r"(?:\s?/\s?|[\s-](?:per|an?|each|on\sthe(?=\sbu)|(?:on|for)\s(?:each|every)(?:\sof\sthe\s\w+)?)[\s-]|\s(?=bu\b)"
+    rf"|{_BETWEEN}{{1,4}}\s(?:per\s|a\s(?=bu|ton))){_UNIT}"
+)
+_APIECE = _pattern(r"\s(?:apiece|ea|each)\b(?!\s\w)")
+_PER_BEFORE = _pattern(rf"\bper[\s-]{_UNIT}{_BETWEEN}{{1,4}}\s$")
+_PER_AGAIN = _pattern(
+    r"\.?(?:\s?/\s?|,?\s(?:per|a|(?:for\s)?(?:each|every))\s|,?\s(?=\w+ly\b))"
+    r"(?P<unit>point|pt|day|daily|week|month|mo)(?:ly)?\b"
+)
+_UNITS = {
+    "bu": "bushel",
+    "bsh": "bushel",
+    "hundredweight": "cwt",
+    "pound": "lb",
+    "metric ton": "tonne",
+    "mt": "tonne",
+    "t": "tonne",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +119,12 @@ class FoundAmount:
 def find_amounts(text: str) -> list[FoundAmount]:
     """The sums and rates in a text, in order."""
     found: list[FoundAmount] = []
-    for start, end, value in (*_in_figures(text), *_in_words(text)):
+    longest_first = sorted((*_in_figures(text), *_in_words(text)), key=lambda each: each[0] - each[1])
+    for start, end, value in longest_first:
         if all(end <= other.start or other.end <= start for other in found):
             in_cents = rounded(value)
-            found.append(FoundAmount(start, end, in_cents if in_cents == value else value, _unit(text, end)))
+            value = in_cents if in_cents == value else value
+            found.append(FoundAmount(start, end, value, _unit(text, start, end)))
     return sorted(found, key=lambda each: each.start)
 
 
@@ -105,11 +132,11 @@ def _in_figures(text: str) -> Iterator[tuple[int, int, Decimal]]:
     for spelling in _IN_FIGURES:
         for match in spelling.finditer(text):
             parts = match.groupdict()
-            value = Decimal((parts["number"] or "0").replace(",", ""))
+            value = Decimal(re.sub(r"[,\s]", "", parts["number"] or "0"))
             if parts.get("part"):
-                value = EXACT.add(value, Decimal(_PARTS[parts["part"]]))
-            if parts.get("thousands"):
-                value = EXACT.multiply(value, 1000)
+                value = EXACT.add(value, _fraction(parts["part"]))
+            if parts.get("multiple"):
+                value = EXACT.multiply(value, _MULTIPLES[parts["multiple"].casefold()])
             if parts.get("cents"):
                 value = EXACT.divide(value, HUNDRED)
             yield *match.span("alone" if "alone" in parts else 0), value
@@ -122,10 +149,16 @@ def _in_words(text: str) -> Iterator[tuple[int, int, Decimal]]:
         except ValueError:
             continue  # number words that make no number, such as "five six"
         if match["coin"]:
-            cents = Decimal(_COINS[" ".join(match["coin"].casefold().split())])
-        if match["half"]:
-            cents = EXACT.add(cents, Decimal("0.5"))
+            cents = Decimal(_COINS[match["coin"].casefold().replace("-", " ")])
+        if match["part"]:
+            cents = EXACT.add(cents, _fraction(match["part"]))
         yield *match.span(), EXACT.add(dollars, EXACT.divide(cents, HUNDRED))
+
+
+def _fraction(text: str) -> Decimal:
+    parts = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold().removesuffix("s"))
+    top, bottom = (Decimal(_FRACTION_WORDS.get(each, each)) for each in parts)
+    return EXACT.divide(top, bottom)
 
 
 def _count(words: str | None) -> Decimal:
@@ -136,10 +169,10 @@ def _count(words: str | None) -> Decimal:
     return Decimal(text2num(re.sub(r"^a\s", "one ", words.casefold().replace(",", "")), "en"))
 
 
-def _unit(text: str, at: int) -> str | None:
-    if not (match := _PER.match(text, at)):
-        return None
+def _unit(text: str, start: int, end: int) -> str | None:
+    if not (match := _PER.match(text, end) or _PER_BEFORE.search(text, 0, start)):
+        return "each" if _APIECE.match(text, end) else None
     unit = match["unit"].casefold()
     unit = _UNITS.get(unit, unit)
-    again = _PER_AGAIN.match(text, match.end())
+    again = _PER_AGAIN.match(text, max(match.end(), end))
     return f"{unit}-{again['unit'].casefold()}" if again else unit

@@ -3,13 +3,13 @@
 import datetime
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import product
 
 from tieout.core.exact import EXACT, ZERO, dollars
-from tieout.core.guide import Mention, Sense, Sum
+from tieout.core.guide import Mention, Sense, Sum, to_confirm
 from tieout.core.readings import Candidate, Note, Thread
 from tieout.procedures.aid import effects
 from tieout.procedures.aid.guide_mentions import CHARGE, FUND, Names, Row, day_roles
@@ -99,10 +99,15 @@ class Guide:
         return list({candidate.id: candidate for candidate in placed if candidate}.values())
 
     def needs_confirming(self, candidate: Candidate, thread: Thread) -> bool:
-        return False
+        if any(each.guessed for note in thread for each in self.mentions(note)):
+            return True
+        # A note cannot report what had yet to happen when it was written.
+        written = [note.date for note in thread if note.date]
+        return bool(candidate.day and written and candidate.day > max(written))
 
     def blanks(self) -> list[Candidate]:
-        return [each for each in self._blanks() if each.effect in self.case.scheme.note_effects]
+        allowed = self.case.scheme.note_effects
+        return [replace(each, unsigned=True) for each in self._blanks() if each.effect in allowed]
 
     def is_background(self, note: Note) -> bool:
         return not any(effects.counts(self.case, note, effect) for effect in effects.RECORD_MOVED)
@@ -113,6 +118,9 @@ class Guide:
         return self._mentions[note]
 
     def place(self, sense: Sense, thread: Thread) -> Placed:
+        return to_confirm(self, self._meanings(sense, thread), thread)
+
+    def _meanings(self, sense: Sense, thread: Thread) -> Placed:
         if (effect := _EFFECTS.get(sense.label)) is None:
             return []
         if not any(effects.counts(self.case, note, effect) for note in thread):
@@ -120,8 +128,9 @@ class Guide:
         amount = sense.sum.dollars if sense.sum and sense.sum.per is None else None
         match sense.label.split(":"):
             case ["aid", change]:
+                amounts = [amount, *self._total_credit(thread)] if change == "reduced" else [amount]
                 rows = [row for row in self.case.aid if row.id in sense.records]
-                return [each for row in rows for each in _aid(row, change, amount)]
+                return [each for row, sum_ in product(rows, amounts) for each in _aid(row, change, sum_)]
             case ["charge", change]:
                 charges = [charge for charge in self.case.charges or () if charge.id in sense.records]
                 amounts = [amount, *self._total_credit(thread)] if change == "credit" else [amount]
@@ -165,7 +174,8 @@ class Guide:
         days: list[datetime.date | None] = [
             d for d in self._referents(thread) if isinstance(d, datetime.date)
         ]
-        return days or [None]
+        first, last = thread[0].date, thread[-1].date  # with no day, the last note's is taken
+        return days or [None, *([first] if first and first != last else [])]
 
     def _activity(self, day: datetime.date | None) -> Placed:
         withdrawal = self.case.withdrawal

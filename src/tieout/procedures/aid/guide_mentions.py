@@ -3,13 +3,13 @@
 import datetime
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
 from tieout.core.guide import DAY, SUM, Mention, Sum, disjoint, matches, name_pattern
 from tieout.core.readings import Note
-from tieout.intake.prose_amounts import find_amounts
+from tieout.intake.prose_amounts import FoundAmount, find_amounts
 from tieout.intake.prose_dates import find_dates
 
 FUND = "fund"
@@ -26,10 +26,11 @@ _EVERYDAY = re.compile(
     "|household|parent|grad|graduate|plus|teach|book|late|course|service|services|activity|fall|spring|summer"
     "|term|program|general|health|registration|library|other|aid|fund|on|off|work|study|room|board"
 )
+_UNSUBSIDIZED = r"(?:un|non)[\s-]?sub(?:sidi[sz]ed)?"
 _SHORT_FORMS = {
     "laboratory": "labs?",
     "technology": "tech",
-    "unsubsidized": "unsub|unsubsidised",
+    "unsubsidized": _UNSUBSIDIZED,
     "subsidized": "sub|subsidised",
     "fseog": "seog",
     "housing": "dorm(?=\\s(?:charge|fee|bill))",
@@ -41,7 +42,12 @@ _MONEY_WORDS = re.compile(
     r"|account|owe|off\b|forg[ia]v|zero|row\b|line\b)",
     re.IGNORECASE,
 )
-_FAMILIAR_FUNDS = r"pell|f?seog|teach\sgrant|(?:parent|grad)\splus|(?:un)?subsidi[sz]ed\sloan|unsub"
+_FAMILIAR_FUNDS = (
+    rf"pell|f?seog|teach\sgrant|(?:parent|grad)\splus|subsidi[sz]ed\sloan|{_UNSUBSIDIZED}(?:\sloan)?"
+)
+_BECOMES = re.compile(r"\b(?:to|now)\s$", re.IGNORECASE)
+# After a charge's name, these make it the name of something else.
+_OFFSHOOT = re.compile(r"\s(?:deposit|permit|insurance|protection|surcharge|differential)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,21 +71,25 @@ class Names:
     def mentions(self, note: Note) -> list[Mention]:
         text = note.text
         days = [
-            Mention(found.start, found.end, DAY, found.day, self.roles.get(found.day))
+            Mention(found.start, found.end, DAY, found.day, self.roles.get(found.day), guessed=found.guessed)
             for found in find_dates(text, self.near, note.date)
         ]
         sums = [
-            Mention(found.start, found.end, SUM, Sum(found.value, found.per), None, self._priced(found.value))
+            Mention(found.start, found.end, SUM, Sum(found.value, found.per), None, self._priced(found, text))
             for found in find_amounts(text)
         ]
         return _narrowed(disjoint([*days, *sums, *self._named(text)]))
 
-    def _priced(self, amount: Decimal) -> tuple[str, ...]:
-        return tuple(row.id for row in self.rows if row.amount == amount)
+    def _priced(self, found: FoundAmount, text: str) -> tuple[str, ...]:
+        """The rows that print this sum. Of two with one name, the other may be what was changed to it."""
+        rows = [row for row in self.rows if row.amount == found.value]
+        if _BECOMES.search(text, 0, found.start):
+            rows = [row for row in rows if sum(other.name == row.name for other in self.rows) == 1]
+        return tuple(row.id for row in rows)
 
     def _named(self, text: str) -> list[Mention]:
         found = [
-            Mention(*match.span(), kind, rows)
+            Mention(*match.span(), kind, rows, guessed=self._may_be_another(match, rows))
             for (kind, pattern), rows in self._patterns.items()
             for match in matches(pattern, text)
             if kind == FUND or self._is_about_a_charge(match[0], text)
@@ -89,6 +99,19 @@ class Names:
             found.append(Mention(*match.span(), FUND, role="another fund"))
         found.sort(key=lambda mention: mention.start - mention.end)  # the longest name wins
         return found
+
+    def _may_be_another(self, match: re.Match[str], ids: Sequence[str]) -> bool:
+        """Whether the words may be part of a longer name: "tuition deposit", "Northstar Access Grant"."""
+        before, after = match.string[: match.start()], match.string[match.end() :]
+        if _OFFSHOOT.match(after):
+            return True
+        names = (name for row in self.rows if row.id in ids for name in (row.id, row.name, *row.aliases))
+        if any(matches("|".join(map(name_pattern, names)), match[0])):
+            return False
+        beside = re.findall(r"^ ([A-Z][a-z]+)", after)
+        if not match[0].casefold().startswith("the "):
+            beside += re.findall(r"\b([A-Z][a-z]+)(?<!ed) $", before)
+        return any(not _EVERYDAY.fullmatch(word.casefold()) for word in beside)
 
     def _is_about_a_charge(self, words: str, text: str) -> bool:
         """Part of a name counts only where a note speaks of money: there are lab fees, and lab reports."""
@@ -146,7 +169,7 @@ def _narrowed(mentions: list[Mention]) -> list[Mention]:
     for each in mentions:
         rows = each.referent if isinstance(each.referent, tuple) else ()
         fewer = tuple(row for row in rows if row in exact) or tuple(row for row in rows if row in priced)
-        narrowed.append(Mention(each.start, each.end, each.kind, fewer) if fewer else each)
+        narrowed.append(replace(each, referent=fewer) if fewer else each)
     return narrowed
 
 

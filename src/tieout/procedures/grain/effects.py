@@ -1,12 +1,13 @@
 """What a note can do to a settlement, and which readings pass the date test."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
 from tieout.core.exact import dollars
-from tieout.core.readings import Candidate, Reading
+from tieout.core.readings import Candidate, Note, Reading
 from tieout.procedures.grain.records import GrainCase, Ticket
 
 SCHEDULE = "schedule"
@@ -20,6 +21,10 @@ FREIGHT_CREDIT = "FREIGHT-CREDIT"
 QUALITY_ALLOWANCE = "QUALITY-ALLOWANCE"
 STORAGE_CHARGE = "STORAGE-CHARGE"
 AMENDMENT_KINDS = (DRYING_CHARGE, FREIGHT_CREDIT, QUALITY_ALLOWANCE, STORAGE_CHARGE)
+
+_ANOTHER = re.compile(
+    r"\b(?:another|a further|a second)\s(?:[$\d]|(?:\w+\s)?(?:credit|charge|allowance)\b)", re.IGNORECASE
+)
 
 
 def kind_words(kind: str) -> str:
@@ -85,14 +90,19 @@ def in_effect(case: GrainCase, readings: Sequence[Reading]) -> Agreed:
             agreed.excluded[candidate.subject] = reading
         elif candidate.effect == WAIVE:
             agreed.waived[candidate.subject] = reading
-        elif candidate.effect in (AMENDMENT, AMENDMENT_RATE) and not _restates(candidate, agreed.amendments):
+        elif candidate.effect in (AMENDMENT, AMENDMENT_RATE) and not _restates(reading, agreed.amendments):
             agreed.amendments.append(reading)
     return agreed
 
 
-def _restates(new: Candidate, earlier: Sequence[Reading]) -> bool:
+def tells_of_another(note: Note) -> bool:
+    return bool(_ANOTHER.search(note.text))
+
+
+def _restates(reading: Reading, earlier: Sequence[Reading]) -> bool:
     """The same sum of the same kind, on the same day or with no day, is one amendment told twice."""
-    return any(
+    new = reading.candidate
+    return not any(map(tells_of_another, reading.notes)) and any(
         (old.effect, old.subject, old.amount) == (new.effect, new.subject, new.amount)
         and (old.day == new.day or None in (old.day, new.day))
         for old in (reading.candidate for reading in earlier)

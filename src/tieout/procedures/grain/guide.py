@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tieout.core.exact import ZERO
-from tieout.core.guide import Mention, Sense, Sum, matches, name_pattern
+from tieout.core.guide import Mention, Sense, Sum, matches, name_pattern, to_confirm
 from tieout.core.readings import Candidate, Note, Thread
 from tieout.procedures.grain import effects
 from tieout.procedures.grain.guide_mentions import SCHEDULE, TICKET, Names
@@ -83,9 +83,14 @@ class Guide:
         return list({candidate.id: candidate for candidate in listed if candidate}.values())
 
     def needs_confirming(self, candidate: Candidate, thread: Thread) -> bool:
-        """G-2: a note under one ticket does not remove another on its own word."""
-        elsewhere = all(note.under not in (None, candidate.subject) for note in thread)
-        return candidate.effect == effects.EXCLUDE and elsewhere
+        if any(each.guessed for note in thread for each in self.mentions(note)):
+            return True
+        if candidate.effect == effects.EXCLUDE:
+            # G-2: a note under one ticket does not remove another on its own word.
+            return all(note.under not in (None, candidate.subject) for note in thread)
+        # A rate or a waiver covers every load, and a thread that names only some may not mean that.
+        on_every_load = candidate.effect in (effects.AMENDMENT_RATE, effects.WAIVE)
+        return on_every_load and 0 < len(self._named(TICKET, thread)) < len(self.case.tickets)
 
     def blanks(self) -> list[Candidate]:
         day = self._names.settled_on
@@ -111,17 +116,21 @@ class Guide:
         return self._mentions[note]
 
     def place(self, sense: Sense, thread: Thread) -> Placed:
+        return to_confirm(self, self._meanings(sense, thread), thread)
+
+    def _meanings(self, sense: Sense, thread: Thread) -> Placed:
         if sense.day and not self._in_time(sense.day):
             return [None]
         match sense.label.split(":"):
             case ["schedule", which]:
                 return self._schedule(which, thread)
             case ["ticket", _]:
-                return self._exclusion(sense.records, thread)
+                return [effects.exclude(ticket) for ticket in self.case.tickets if ticket.id in sense.records]
             case ["amend", label] if label.startswith("waive-"):
                 return self._waiver(label.removeprefix("waive-"), thread)
             case ["amend", label] if sense.sum:
-                return self._amendment(label, sense.sum, sense.day)
+                sums = self._with_repeats(sense.sum, thread)
+                return [each for sum_ in sums for each in self._amendment(label, sum_, sense.day)]
         return []
 
     @cached_property
@@ -167,20 +176,21 @@ class Guide:
             return [effects.schedule(name) if name in others else None for name in fitting]
         return [None] if which == "own" else [effects.schedule(name) for name in others]
 
-    def _exclusion(self, lines: tuple[str, ...], thread: Thread) -> Placed:
-        out = [effects.exclude(ticket) for ticket in self.case.tickets if ticket.id in lines]
-        return [None, *out] if out and all(self.needs_confirming(each, thread) for each in out) else [*out]
+    def _with_repeats(self, sum_: Sum, thread: Thread) -> list[Sum]:
+        """The sum, and its total too if a later note agrees another of the same size."""
+        told = [note for note in thread if any(each.referent == sum_ for each in self.mentions(note))]
+        times = 1 + sum(map(effects.tells_of_another, told[1:]))
+        return [sum_, Sum(sum_.dollars * times, sum_.per)] if times > 1 else [sum_]
 
     def _amendment(self, label: str, sum_: Sum, day: datetime.date | None) -> Placed:
         kind, unit = _KINDS[label[:-1]], self.case.terms.unit
         amount = sum_.dollars.copy_negate() if label.endswith("-") else sum_.dollars
         if not amount:
             return [None]
+        lump, rate = effects.amendment(kind, amount, day), effects.amendment_rate(kind, amount, day, unit)
         if sum_.per is None:
-            return [effects.amendment(kind, amount, day)]
-        if sum_.per in ("unit", _UNITS.get(unit, unit)):
-            return [effects.amendment_rate(kind, amount, day, unit)]
-        return []
+            return [rate, lump] if sum_.dollars < 1 else [lump]  # "five cents" is seldom meant in all
+        return [rate] if sum_.per in ("unit", _UNITS.get(unit, unit)) else []
 
     def _waiver(self, what: str, thread: Thread) -> Placed:
         charges = self._standing_charges
