@@ -1,17 +1,21 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 from rich.console import Console
 
+import tieout
 from tests.checking.doubtful import Doubter, check, credit
 from tests.grain.cases import CONTRACT, ROUNDING
-from tieout.checking.pipeline import check_bundle
+from tieout.checking.entries import fill_in, try_out
+from tieout.checking.pipeline import check_bundle, load_cases
 from tieout.checking.rulings import append_ruling, dump_rulings, parse_rulings, rule
 from tieout.core.problems import InputError
 from tieout.core.readings import Interpretation, Option
 from tieout.core.sources import Bundle
+from tieout.intake.bundles import read_bundle
 from tieout.procedures.grain import effects
 from tieout.reading.reader import make_reader
 from tieout.reports.terminal import result_view
@@ -140,8 +144,39 @@ def test_the_answer_to_a_newer_model_s_question_holds():
     assert net(check("odd", rulings=[first, second], reader=Upgraded())) == ("checked", "29387.25")
 
 
+def test_another_reader_s_reading_of_another_record_is_asked_and_not_erased():
+    quality = effects.amendment("QUALITY-ALLOWANCE", Decimal("70.00"), None)
+
+    class Other(Doubter):
+        name = "other"
+
+        def interpret(self, word, notes):
+            return Interpretation("quality", notes, (Option(quality),), self.name)
+
+    (question,) = check(NOTE, rulings=[ruling_on(NOTE)], reader=Other()).questions
+    assert [each.option.candidate for each in question.options] == [None, quality]
+
+
+def test_an_entry_is_refused_if_it_is_negative_aid_or_cannot_be_calculated():
+    bundle = read_bundle(Path(tieout.__file__).parent / "procedures/aid/starters/student")
+    bundle = bundle.with_files({"notes.txt": b"[2026-10-12] Something happened."})
+    procedure, (case,) = load_cases(bundle)
+    blanks = {each.effect: each for each in procedure.guide(case).blanks()}
+    with pytest.raises(ValueError, match="the amount cannot be negative"):
+        fill_in(blanks["aid-amount"], "-400", "")
+    (result,) = check_bundle(bundle, make_reader("tables")).results
+    about = Interpretation("date", tuple(case.notes), (Option(None),), "local")
+    try_out(fill_in(blanks["notice"], "", "2026-10-02"), about, procedure, case, result)
+    with pytest.raises(ValueError, match="2025-10-02, is outside the period"):
+        try_out(fill_in(blanks["notice"], "", "2025-10-02"), about, procedure, case, result)
+
+
 def test_a_format_1_ruling_applies():
     assert net(check(NOTE, rulings=parse_rulings(FORMAT_1))) == ("checked", "29387.25")
+
+
+def test_a_format_1_ruling_is_written_back_as_workspaces_have_stored_it():
+    assert dump_rulings(parse_rulings(FORMAT_1)) == FORMAT_1.replace(b'"choice"', b'"effects": [], "choice"')
 
 
 def test_a_damaged_or_newer_ruling_is_an_error_with_its_line():

@@ -13,6 +13,7 @@ from tests.checking.doubtful import Doubter, settlement
 from tests.grain.cases import EXAMPLES, REFERENCE
 from tieout.checking import batch
 from tieout.cli.app import build_app
+from tieout.cli.commands import review
 
 TABLES = ("--reader", "tables")
 REFERENCE_FILE = EXAMPLES / "GSF-0001.txt"
@@ -115,6 +116,19 @@ def test_review_saves_rulings_that_later_runs_apply(tmp_path, monkeypatch, answe
         net or "28887.25",
     )
     assert path.read_text() == settlement("maybe 500.00")
+
+
+def test_review_again_changes_a_ruling(tmp_path, monkeypatch):
+    from typer.testing import CliRunner
+
+    for module in (batch, review):
+        monkeypatch.setattr(module, "make_reader", lambda name: Doubter())
+    (tmp_path / "a.txt").write_text(settlement("maybe 500.00"))
+    nets = []
+    for flags, answers in [([], "2\n\n"), ([], "1\n\n"), (["--again"], "1\n\n")]:
+        CliRunner().invoke(build_app("review"), ["review", str(tmp_path), *flags], input=answers)
+        nets.append(tieout.check(tmp_path)[0].to_json()["net_settlement"])
+    assert nets == ["29387.25", "29387.25", "28887.25"]
 
 
 def test_the_api_gives_typed_results_whatever_the_caller_s_decimal_context():

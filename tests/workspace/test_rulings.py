@@ -18,8 +18,10 @@ from tieout.workspace.answers import Answer, Docket
 from tieout.workspace.errors import RefusedError
 from tieout.workspace.history import history
 from tieout.workspace.prepared import fingerprint
+from tieout.workspace.saving import stored_rulings
 from tieout.workspace.signing import Signer, sign_off, sign_off_clean
 from tieout.workspace.store import Workspace
+from tieout.workspace.tables import rulings
 from tieout.workspace.worklist import listed
 
 BEFORE, AFTER = "26161.29", "26281.29"
@@ -126,6 +128,15 @@ def test_notes_of_one_day_that_disagree_can_be_ruled_on(workspace, choice, aid):
     result = desk.case(case.id).result
     assert (result.questions, result.readings[-1].candidate.amount) == ([], Decimal(aid))
     assert result.outcome.headline.value == question.options[choice].amount
+
+
+def test_a_stored_ruling_with_a_key_from_a_later_release_is_still_one_ruling(workspace, case_id):
+    ruling = answer(workspace, case_id, GRANTED)
+    bundle_id = workspace.add(doubtful(), "ann").bundle_id
+    record = json.dumps({**ruling.to_json(), "later": True})
+    with workspace.engine.begin() as connection:
+        connection.execute(rulings.insert(), {"bundle_id": bundle_id, "record": record, "recorded_by": "ann"})
+        assert stored_rulings(connection, bundle_id) == (json.dumps(ruling.to_json()),)
 
 
 def test_an_unreadable_rulings_file_is_an_error_and_not_dropped(workspace):

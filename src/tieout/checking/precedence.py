@@ -33,8 +33,11 @@ def apply_rulings(
         covered = [each for each in interpretations if _covers(ruling, thread, new, each)]
         added = [note for note in new if not read.threaded or any(note in each.notes for each in covered)]
         interpretations = [each for each in interpretations if each not in covered]
-        if _is_refiled(ruling, thread, read):
-            interpretations = [_deferring(ruling, thread, each) for each in interpretations]
+        refiled = _is_refiled(ruling, thread, read)
+        interpretations = [
+            _deferring(ruling, each) if _may_repeat(ruling, thread, each, refiled) else each
+            for each in interpretations
+        ]
         if added:
             whole = tuple(sorted({*thread, *added}, key=order.__getitem__))
             interpretations.append(_reopened(ruling, whole, covered, read.reader))
@@ -74,9 +77,12 @@ def _covers(ruling: Ruling, thread: Sequence[Note], new: Sequence[Note], other: 
     if any(note in other.notes for note in thread):
         grown = any(note in other.notes for note in new)
         # Readers name subjects in their own ways, so another's is known by the effects that it proposes.
-        effects = {option.candidate.effect for option in other.options if option.candidate}
-        same_effect = not (effects and ruling.effects) or not effects.isdisjoint(ruling.effects)
-        return same_subject or grown or (other.author != ruling.reader and same_effect)
+        offered = [option.candidate for option in other.options if option.candidate]
+        alike = not (offered and ruling.effects) or any(
+            each.effect in ruling.effects and (each.subject in ruling.records or not ruling.records)
+            for each in offered
+        )
+        return same_subject or grown or (other.author != ruling.reader and alike)
     return same_subject and any(note in other.notes for note in new)
 
 
@@ -88,17 +94,23 @@ def _is_refiled(ruling: Ruling, thread: Sequence[Note], read: Read) -> bool:
     )
 
 
-def _deferring(ruling: Ruling, thread: Sequence[Note], other: Interpretation) -> Interpretation:
-    """A new reading of ruled notes may be the ruled thing again, so it is not added to it unasked."""
+def _may_repeat(ruling: Ruling, thread: Sequence[Note], other: Interpretation, refiled: bool) -> bool:
+    """Whether a reading of the ruled notes could be the ruled matter again, under another name."""
     found = other.options[0].candidate
-    if other.ruled or other.author != ruling.reader or not any(note in other.notes for note in thread):
-        return other
-    if found is None or (ruling.effects and found.effect not in ruling.effects):
-        return other
-    if ruling.candidate and found.id == ruling.candidate.id:
+    if found is None or other.ruled or not any(note in other.notes for note in thread):
+        return False
+    if other.author != ruling.reader:
+        return found.effect in ruling.effects or found.subject in ruling.records
+    entered_on = ruling.candidate.subject if ruling.candidate and ruling.entered else None
+    return refiled or found.subject == entered_on
+
+
+def _deferring(ruling: Ruling, other: Interpretation) -> Interpretation:
+    """The reading as a question, so that it neither doubles the ruling nor overrides it."""
+    if ruling.candidate and other.options[0].id == ruling.candidate.id:
         return replace(other, options=(Option(None),), unplaced=False)
     offered = [replace(each, probability=each.probability / 2) for each in other.options if each.candidate]
-    prompt = f"{ruling.author} ruled on this, and it is now read another way. Does this apply as well?"
+    prompt = f"{ruling.author} has already ruled on this note. Does this reading of it apply as well?"
     return replace(other, options=(Option(None, 0.5), *offered), prompt=prompt)
 
 

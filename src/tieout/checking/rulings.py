@@ -35,6 +35,7 @@ class Ruling:
     author: str
     time: datetime
     reason: str
+    records: tuple[str, ...] = ()  # what those effects were on
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -46,6 +47,8 @@ class Ruling:
             "seen": list(self.seen),
             "reader": self.reader,
             "effects": list(self.effects),
+            # A sign-off seals a ruling's text, so one that was saved without this key must not gain it.
+            **({"records": list(self.records)} if self.records else {}),
             "choice": _candidate_json(self.candidate) if self.candidate else None,
             "entered": self.entered,
             "author": self.author,
@@ -72,6 +75,7 @@ class Ruling:
             author=str(record["author"]),
             time=datetime.fromisoformat(record["time"]),
             reason=str(record["reason"]),
+            records=tuple(map(str, record.get("records", ()))),
         )
 
 
@@ -114,6 +118,7 @@ def rule(
         author=author,
         time=datetime.now(UTC).replace(microsecond=0),
         reason=reason,
+        records=tuple(sorted({each.subject for each in (candidate, *offered) if each})),
     )
 
 

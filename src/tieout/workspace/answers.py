@@ -7,7 +7,7 @@ from decimal import localcontext
 from functools import cached_property, partial
 
 from tieout.checking.doubt import PricedOption, Question
-from tieout.checking.entries import fill_in
+from tieout.checking.entries import fill_in, try_out
 from tieout.checking.fingerprints import question_id
 from tieout.checking.precedence import apply_rulings
 from tieout.checking.rulings import Ruling, rule
@@ -107,9 +107,11 @@ class Docket:
         if blank is None:
             raise InputError(error("choose one of the options, or say what really happened"))
         try:
-            return fill_in(blank, answer.amount, answer.day)
+            entry = fill_in(blank, answer.amount, answer.day)
+            try_out(entry, about, self.procedure, self.case, self.opened.result)
         except ValueError as failure:
             raise InputError(error(f"nothing was recorded: {failure}")) from None
+        return entry
 
 
 def _put(now: Interpretation, first: Interpretation | None, reader: str) -> Interpretation:

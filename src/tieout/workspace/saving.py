@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, bindparam, or_, select
 
 import tieout
+from tieout.checking.rulings import Ruling
 from tieout.core.sources import CASE_FILE
 from tieout.intake.bundles import RULINGS_FILE
 from tieout.reports.plain import printable
@@ -51,7 +52,9 @@ class Outdated:
 
 def stored_rulings(connection: Connection, bundle_id: str) -> tuple[str, ...]:
     query = select(rulings.c.record).where(rulings.c.bundle_id == bundle_id).order_by(rulings.c.id)
-    return in_order(connection.scalars(query))
+    # As this release writes them: a key that it drops or adds must not make one ruling look like two.
+    stored = map(json.loads, connection.scalars(query))
+    return in_order(json.dumps(Ruling.from_json(each).to_json()) for each in stored)
 
 
 def find_earlier(connection: Connection, prepared: Prepared) -> RowMapping | None:

@@ -1,8 +1,9 @@
 """`tieout review`"""
 
 import getpass
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,8 +11,8 @@ import typer
 
 from tieout.checking.batch import check_paths
 from tieout.checking.doubt import Question
-from tieout.checking.entries import fill_in
-from tieout.checking.pipeline import load_cases
+from tieout.checking.entries import fill_in, try_out
+from tieout.checking.pipeline import check_bundle, load_cases
 from tieout.checking.results import Checked, Result
 from tieout.checking.rulings import append_ruling, rule
 from tieout.cli.console import (
@@ -26,7 +27,8 @@ from tieout.cli.console import (
 )
 from tieout.core.exact import dollars
 from tieout.core.readings import Candidate
-from tieout.intake.bundles import discover, rulings_path
+from tieout.intake.bundles import RULINGS_FILE, discover, rulings_path
+from tieout.reading.reader import make_reader
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -40,6 +42,7 @@ class _Review:
     scheme: Path | None
     author: str
     console: "Console"
+    again: bool
     asked: int = 0
     ruled: int = 0
     unreadable: bool = False
@@ -48,6 +51,9 @@ class _Review:
         """Ask about one path's cases, checking again after each ruling: it may settle other questions."""
         done: set[tuple[str, str]] = set()
         checked = self._check(path)
+        if self.again and RULINGS_FILE in checked.bundle.files:
+            files = {name: data for name, data in checked.bundle.files.items() if name != RULINGS_FILE}
+            checked = check_bundle(replace(checked.bundle, files=files), make_reader(self.reader))
         for result in checked.results:
             if result.outcome is None:
                 self.unreadable = True
@@ -56,8 +62,9 @@ class _Review:
             result, question = waiting[0]
             done.add((result.case, question.id))
             if self._ask(path, checked, result, question):
-                checked = self._check(path)
-                self._show_result(next(each for each in checked.results if each.case == result.case))
+                now = self._check(path)
+                self._show_result(next(each for each in now.results if each.case == result.case))
+                checked = checked if self.again else now
 
     def _check(self, path: Path) -> Checked:
         return next(check_paths([path], self.reader, self.scheme))
@@ -74,7 +81,8 @@ class _Review:
             return False
         candidate: Candidate | None
         if answer == _OTHER:
-            candidate = self._enter(question.about.blanks or procedure.guide(case).blanks())
+            trial = partial(try_out, about=question.about, procedure=procedure, case=case, result=result)
+            candidate = self._enter(question.about.blanks or procedure.guide(case).blanks(), trial)
         else:
             candidate = question.options[int(answer) - 1].option.candidate
         reason = typer.prompt("Reason (optional)", default="", show_default=False)
@@ -87,17 +95,20 @@ class _Review:
         self.ruled += 1
         return True
 
-    def _enter(self, blanks: Sequence[Candidate]) -> Candidate:
+    def _enter(self, blanks: Sequence[Candidate], trial: Callable[[Candidate], None]) -> Candidate:
         from tieout.reports.terminal import text
 
         for number, each in enumerate(blanks, 1):
             self.console.print(text(f"  {number}. {each.label}"))
-        blank = blanks[int(_choose(len(blanks), "for what really happened")) - 1]
+        blank = None
         while True:
+            if blank is None or (blank.amount is None and blank.day is None):
+                blank = blanks[int(_choose(len(blanks), "for what really happened")) - 1]
             amount = "" if blank.amount is None else typer.prompt("Amount")
             day = "" if blank.day is None else typer.prompt("Date (year-month-day)")
             try:
-                return fill_in(blank, amount, day)
+                trial(entry := fill_in(blank, amount, day))
+                return entry
             except ValueError as failure:
                 complain(str(failure))
 
@@ -126,9 +137,12 @@ def review(
     reader: ReaderOption = USUAL_READER,
     scheme: SchemeOption = None,
     author: Annotated[str | None, typer.Option(help="Who is ruling. Your login name if left out.")] = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also ask the questions that were ruled on.")
+    ] = False,
 ) -> None:
     """Answer the open questions. Each answer is saved beside its case at once, and later runs apply it."""
-    session = _Review(reader, scheme, author or getpass.getuser(), make_console())
+    session = _Review(reader, scheme, author or getpass.getuser(), make_console(), again)
     try:
         for each in discover([path]):
             session.walk(each)
