@@ -1,18 +1,22 @@
 """Threading and doubt, with scripted answers in place of the model's."""
 
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
+from tests.local.cases import grain_case
 from tieout.core.guide import SUM, Mention, Sum
 from tieout.core.readings import Candidate, Note
 from tieout.core.sources import Span
 from tieout.reading.local.masking import Passage
 from tieout.reading.local.meanings import Meanings
+from tieout.reading.local.model import Answers
 from tieout.reading.local.passages import LONGEST, is_english, passages
+from tieout.reading.local.reader import LocalReader
 from tieout.reading.local.settings import Settings
 from tieout.reading.local.threads import Entry, gather
-from tieout.reading.local.topics import HEADS, topics_of
+from tieout.reading.local.topics import HEADS, POINTERS, topics_of
 
 TOPICS = topics_of("grain")
 EFFECT = Candidate("schedule", "B", "B governs")
@@ -54,6 +58,29 @@ def test_a_reply_that_fits_two_threads_takes_the_later():
 
 def test_two_notes_on_one_subject_are_also_read_together():
     assert threads("opens schedule", "opens schedule") == ([[0], [1]], [1])
+
+
+def is_asked(text, role, chance):
+    """Whether a lone note is a question, when the model gives that chance to the other schedule."""
+    labels = {head: sure_of(head, names[0]) for head, names in HEADS.items()}
+    labels["role"] = sure_of("role", role)
+    labels["schedule"] = dict.fromkeys(HEADS["schedule"], 0.0) | {"none": 1 - chance, "other": chance}
+    answers = Answers(labels, {pointer: {None: 1.0} for pointer in POINTERS})
+    reader = LocalReader(model=SimpleNamespace(answer=lambda *_: answers))
+    return any(each.in_doubt for each in reader.read(*grain_case(text)).interpretations)
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "chance", "asked"),
+    [
+        ("Fine by us.", "follows", 0.3, False),
+        ("Fine by us.", "follows", 0.7, True),
+        ("Schedule B is fine by us.", "follows", 0.3, True),
+        ("Which sheet applies?", "opens", 0.3, True),
+    ],
+)
+def test_a_reply_to_nothing_that_names_nothing_raises_no_slight_doubt(text, role, chance, asked):
+    assert is_asked(text, role, chance) is asked
 
 
 def test_options_stop_where_too_little_is_left_over():

@@ -74,8 +74,9 @@ class Casework:
             for topic in filter(view.answers, self._topics):
                 focus = view.focus.get(topic.focus or "")
                 meanings[_subject(topic, focus)] = weigh(topic, focus, answers, self._guide, _notes(entries))
+        idle = all(entry.is_empty_alone for entry in entries)
         for each in meanings.values():
-            each.discount(max(entry.heed for entry in entries))
+            each.discount(0 if idle and each.is_unlikely else max(entry.heed for entry in entries))
         return _Reading(entries, meanings)
 
     def _admit(self, alternative: Alternative, readings: dict[Strand, _Reading]) -> None:

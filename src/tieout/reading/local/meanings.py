@@ -31,6 +31,11 @@ class Meanings:
     def likeliest(self) -> Candidate | None:
         return max(self.chances, key=self.chances.__getitem__, default=None)
 
+    @property
+    def is_unlikely(self) -> bool:
+        """Whether it more likely changes nothing than anything at all."""
+        return self.chances.get(None, 0.0) - self.unplaced > 0.5
+
     def add(self, placed: list[Candidate | None], chance: float) -> None:
         if not placed:
             self.unplaced += chance

@@ -13,6 +13,7 @@ from tieout.reading.local.topics import (
     FOREIGN,
     INDEPENDENT,
     LINK,
+    OPENS,
     OTHER,
     ROLE,
     TOPICS,
@@ -62,6 +63,11 @@ class Entry:
     @property
     def is_reply(self) -> bool:
         return self.alone[ROLE][FOLLOWS] > 0.5
+
+    @property
+    def is_empty_alone(self) -> bool:
+        """A remark that names nothing and opens nothing, which has a meaning only as an answer."""
+        return self.alone[ROLE][OPENS] < 0.5 and not self.passage.mentions
 
     @property
     def subjects(self) -> set[object]:
