@@ -16,7 +16,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from tieout.reading.local.model import FORMAT, layout, open_session
+from tieout.reading.local.model import FORMAT, layout, open_session, open_tokenizer
 from tieout.reading.local.settings import WEIGHTS
 from tieout.reading.local.topics import HEADS, POINTERS
 from training.corpus import read_templates
@@ -147,11 +147,11 @@ def to_onnx(network: Network) -> onnx.ModelProto:
 
 @torch.no_grad()
 def export(run: Path, folder: Path) -> None:
-    network, tokenizer = load(run)
+    network = load(run)
     folder.mkdir(parents=True, exist_ok=True)
     onnx.save(to_onnx(network), folder / "model.onnx")
     (folder / "tokenizer.json").write_bytes((run / "tokenizer.json").read_bytes())
-    session = open_session(folder)
+    session, tokenizer = open_session(folder), open_tokenizer(folder)
     templates = read_templates(held_out=True)
     sample = Maker(templates, tokenizer, Random(0), vary=False).examples(Random(0).sample(templates, 40))
     drift = np.mean(

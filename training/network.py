@@ -12,10 +12,10 @@ from pathlib import Path
 import torch
 from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tieout.reading.local.model import open_tokenizer
 from tieout.reading.local.topics import HEADS, NONE, POINTERS, TOPICS
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -126,10 +126,10 @@ class Network(nn.Module):
         self.centre, self.spread = summaries.mean(0), 2 * summaries.std(0).clamp_min(0.1)
 
 
-def from_base(texts: Iterable[str]) -> tuple[Network, Tokenizer]:
-    """The pretrained encoder with new heads. It keeps common lower-case pieces, and those of `texts`."""
+def from_base(texts: Iterable[str], run: Path) -> Network:
+    """The pretrained encoder with new heads. Its tokenizer is written to the folder `run`."""
     folder = Path(snapshot_download(BASE, allow_patterns=["tokenizer.json", "model.safetensors"]))
-    tokenizer, kept = _pruned(json.loads((folder / "tokenizer.json").read_text(encoding="utf-8")), texts)
+    kept = _prune(json.loads((folder / "tokenizer.json").read_text(encoding="utf-8")), texts, run)
     base = {
         name.removeprefix("deberta."): value
         for name, value in load_file(folder / "model.safetensors").items()
@@ -147,16 +147,24 @@ def from_base(texts: Iterable[str]) -> tuple[Network, Tokenizer]:
                 state[f"layers.{layer}.{ours}.{part}"] = base[f"encoder.layer.{layer}.{theirs}.{part}"]
     network = Network()
     network.load_state_dict(network.state_dict() | state)
-    return network, tokenizer
+    return network
 
 
-def _pruned(spec: dict, texts: Iterable[str]) -> tuple[Tokenizer, list[int]]:
+def _write_tokenizer(spec: dict, run: Path) -> None:
+    text = json.dumps(spec, ensure_ascii=False, separators=(",", ":"))
+    (run / "tokenizer.json").write_text(text, encoding="utf-8")
+
+
+def _prune(spec: dict, texts: Iterable[str], run: Path) -> list[int]:
+    """Keeps the common lower-case pieces, and those of `texts`. Returns their ids in the base model."""
     spec |= {"normalizer": {"type": "NFKC"}, "post_processor": None, "added_tokens": []}
-    whole = Tokenizer.from_str(json.dumps(spec))
+    _write_tokenizer(spec, run)
+    whole = open_tokenizer(run)
     pieces = spec["model"]["vocab"]
-    kept = {0, 1, 2, 3} | {id_ for text in texts for id_ in whole.encode(text).ids}
+    kept = {0, 1, 2, 3} | {id_ for text in texts for id_ in whole.encode(text.lower()).ids}
     for id_, (piece, _) in enumerate(pieces):  # commonest first
         if len(kept) < VOCABULARY and piece == piece.lower() and not piece.startswith("<0x"):
             kept.add(id_)
     spec["model"]["vocab"] = [[pieces[id_][0], round(pieces[id_][1], 3)] for id_ in sorted(kept)]
-    return Tokenizer.from_str(json.dumps(spec)), sorted(kept)
+    _write_tokenizer(spec, run)
+    return sorted(kept)

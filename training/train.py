@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from tieout.core.files import replacing
+from tieout.reading.local.model import open_tokenizer
 from tieout.reading.local.topics import HEADS, LINK, POINTERS, ROLE
 from training.corpus import Template, read_templates
 from training.deck import Deck
@@ -86,10 +87,10 @@ def shares(tally: Counter[tuple[str, bool]]) -> str:
     )
 
 
-def load(folder: Path) -> tuple[Network, Tokenizer]:
+def load(folder: Path) -> Network:
     network = Network()
     network.load_state_dict(torch.load(folder / "network.pt"))
-    return network.eval(), Tokenizer.from_file(str(folder / "tokenizer.json"))
+    return network.eval()
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class Run:
 
     folder: Path
     network: Network
-    tokenizer: Tokenizer
+    tokenizer: Any
     templates: Sequence[Template]
     deck: Deck
     steps_taken: Tensor
@@ -145,9 +146,13 @@ class Run:
 
 def prepare(folder: Path, start: Path | None) -> Run:
     templates = read_templates(held_out=False)
-    network, tokenizer = load(start) if start else from_base(n.lower() for t in templates for n in t.notes)
     folder.mkdir(parents=True, exist_ok=True)
-    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    if start:
+        network = load(start)
+        (folder / "tokenizer.json").write_bytes((start / "tokenizer.json").read_bytes())
+    else:
+        network = from_base((note for each in templates for note in each.notes), folder)
+    tokenizer = open_tokenizer(folder)
     deck = Deck(templates, start and start / "deck.json")
     run = Run(folder, network, tokenizer, templates, deck, torch.zeros((), dtype=torch.int64).share_memory_())
     if start:
