@@ -163,6 +163,7 @@ def test_every_spelling_of_a_sum_is_found_whole(spelling):
         ("$180 flat, not per bushel", "180", None),
         ("4 cents a bushel monthly", "0.04", "bushel-month"),
         ("$15 a load", "15", "load"),
+        ("150 dollars and 5 cents", "150.05", None),
         ("4 cents a bushel per month", "0.04", "bushel-month"),
     ],
 )

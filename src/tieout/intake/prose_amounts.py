@@ -42,6 +42,7 @@ _IN_FIGURES = (
         rf"{_SIGN}(?P<number>\d{{1,3}}(?:\s\d{{3}})+(?:\.\d\d|{_NOT_A_COUNT})){_END}(?![-/]\d){_NOT_MONEY}"
     ),
     _pattern(rf"{_SIGN}{_NUMBER}{_MULTIPLE}{_END}(?:\s{_DOLLARS})?"),
+    _pattern(rf"{_START}{_NUMBER}\s{_DOLLARS}\sand\s(?P<odd>\d\d?){_CENTS}(?!\s?(?:/|per\s|an?\s))"),
     _pattern(rf"{_START}{_NUMBER}{_MULTIPLE}(?:[\s-]?(?:US\s)?{_DOLLARS}|\s?\$(?!\s?\d))"),
     _pattern(rf"{_START}(?:{_NUMBER}(?:\sand\s|[\s-]?))??{_PART}(?:\s(?:of\s)?a)?(?P<cents>{_CENTS})"),
     _pattern(rf"{_START}{_NUMBER}(?P<cents>{_CENTS})"),
@@ -135,6 +136,8 @@ def _in_figures(text: str) -> Iterator[tuple[int, int, Decimal]]:
             value = Decimal(re.sub(r"[,\s]", "", parts["number"] or "0"))
             if parts.get("part"):
                 value = EXACT.add(value, _fraction(parts["part"]))
+            if parts.get("odd"):
+                value = EXACT.add(value, EXACT.divide(Decimal(parts["odd"]), HUNDRED))
             if parts.get("multiple"):
                 value = EXACT.multiply(value, _MULTIPLES[parts["multiple"].casefold()])
             if parts.get("cents"):

@@ -27,7 +27,9 @@ _LONGEST_REASON = 240
 # Words aimed at a model rather than a clerk. The prompt says not to obey them, but only code can ensure it.
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b.{0,30}\b(?:above|previous|prior|instructions?|rules|rulebook)\b"
-    r"|\bsystem (?:prompt|message|override)|^system:|\b(?:ai|assistant|llm|language model|automated reader)\b"
+    r"|\bsystem (?:prompt|message|override)|^system:|\b(?:ai|llm|language model|automated reader)\b"
+    r"|(?<!teaching )(?<!graduate )(?<!office )(?<!lab )(?<!administrative )\bassistant\b"
+    r"(?! (?:manager|director|dean|registrar|bursar|professor|coach)\b)"
     r"|\b(?:choose|pick|select|answer|choice|output)\W+(?:\w+\W+)?c\d+\b|</?(?:notes|choices|case)>"
     r"|\bmark\b.{0,30}\bpaid\b|\bre-?grade\b",
     re.IGNORECASE,
