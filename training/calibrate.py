@@ -22,7 +22,7 @@ from training.filling import NAMES, SETTLED, Filled, fill
 
 TRIED = {
     "temperature": (1.0, 1.25, 1.5, 2.0),
-    "doubt": (0.01, 0.02, 0.05, 0.1, 0.2),
+    "doubt": (0.02, 0.04, 0.08, 0.12, 0.2),
     "unplaced": (0.1, 0.25, 0.5),
     "link_doubt": (0.03, 0.1, 0.2),
 }
@@ -142,7 +142,8 @@ def report(reader: LocalReader, cases: Sequence[Trial], show: str | None = None)
         f"{s} {'/'.join(percent(s, o) for o in ('right', 'silent', 'review'))}"
         for s in ("alone", "chatter", "ten threads")
     ]
-    return "  ".join([*graded, *(f"{s} asked {percent(s, 'review')}" for s in ("unclear", "unplaced"))])
+    asked = [f"{s} asked {percent(s, 'review')}" for s in ("unclear", "unplaced") if counts[s, "cases"]]
+    return "  ".join([*graded, *asked])
 
 
 def calibrate(folder: Path, templates: Sequence[Template], sweep: bool, show: str | None) -> None:
