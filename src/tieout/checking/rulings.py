@@ -56,6 +56,11 @@ class Ruling:
             "reason": self.reason,
         }
 
+    @property
+    def line(self) -> str:
+        """As a rulings file holds it. A workspace knows a ruling by this text."""
+        return json.dumps(self.to_json())
+
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> "Ruling":
         if record["format"] != FORMAT:
@@ -123,7 +128,7 @@ def rule(
 
 
 def dump_rulings(rulings: Sequence[Ruling]) -> bytes:
-    return "".join(json.dumps(ruling.to_json()) + "\n" for ruling in rulings).encode()
+    return "".join(f"{ruling.line}\n" for ruling in rulings).encode()
 
 
 def parse_rulings(data: bytes, name: str = RULINGS_FILE) -> list[Ruling]:

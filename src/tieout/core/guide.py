@@ -82,6 +82,10 @@ class SenseGuide(NoteGuide, Protocol):
         """
 
 
+def rests_on_a_guess(guide: SenseGuide, thread: Thread) -> bool:
+    return any(each.guessed for note in thread for each in guide.mentions(note))
+
+
 def to_confirm(
     guide: NoteGuide, placed: Sequence[Candidate | None], thread: Thread
 ) -> list[Candidate | None]:

@@ -1,6 +1,5 @@
 """Everything that has happened to a case, in order."""
 
-import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -43,7 +42,7 @@ def history(engine: Engine, case: OpenCase) -> list[Event]:
         choice = ruling.candidate.label if ruling.candidate else "Changes nothing"
         action = f"{'entered' if ruling.entered else 'ruled'}: {choice}"
         # A file can name any author, so the history also says who brought it in.
-        if (recorder := recorders.get(json.dumps(ruling.to_json()), ruling.author)) != ruling.author:
+        if (recorder := recorders.get(ruling.line, ruling.author)) != ruling.author:
             action += f" (imported by {recorder})"
         overtaken = "Superseded" if is_superseded(ruling, own) else ""
         events.append(Event(ruling.time.astimezone(UTC), ruling.author, action, ruling.reason, overtaken))

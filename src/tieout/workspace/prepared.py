@@ -76,7 +76,7 @@ def fingerprint(bundle: Bundle) -> Fingerprint:
     manifest = {name: hashlib.sha256(data).hexdigest() for name, data in sorted(files.items())}
     # The main file's name is left out, so that "case (1).txt" is known for a copy.
     content = digest(manifest.get(bundle.main), [item for item in manifest.items() if item[0] != bundle.main])
-    records = tuple(json.dumps(ruling.to_json()) for ruling in rulings)
+    records = tuple(ruling.line for ruling in rulings)
     return Fingerprint(printable(bundle.name), content, manifest, records)
 
 

@@ -53,8 +53,7 @@ class Outdated:
 def stored_rulings(connection: Connection, bundle_id: str) -> tuple[str, ...]:
     query = select(rulings.c.record).where(rulings.c.bundle_id == bundle_id).order_by(rulings.c.id)
     # As this release writes them: a key that it drops or adds must not make one ruling look like two.
-    stored = map(json.loads, connection.scalars(query))
-    return in_order(json.dumps(Ruling.from_json(each).to_json()) for each in stored)
+    return in_order(Ruling.from_json(json.loads(each)).line for each in connection.scalars(query))
 
 
 def find_earlier(connection: Connection, prepared: Prepared) -> RowMapping | None:

@@ -118,7 +118,7 @@ class Workspace:
     def record(self, performed: Performed, ruling: Ruling) -> Added:
         """Append a ruling and store the result under it, both or neither."""
         before = performed.prepared
-        bundle = with_rulings(before.bundle, [*before.fingerprint.rulings, json.dumps(ruling.to_json())])
+        bundle = with_rulings(before.bundle, [*before.fingerprint.rulings, ruling.line])
         after = self._perform(performed.id, bundle, before.reader, before.origin, performed)
         return self._store_as(performed.id, after.prepared, ruling.author, checked_again=True)
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import product
 
 from tieout.core.exact import EXACT, ZERO, dollars
-from tieout.core.guide import Mention, Sense, Sum, to_confirm
+from tieout.core.guide import Mention, Sense, Sum, rests_on_a_guess, to_confirm
 from tieout.core.readings import Candidate, Note, Thread
 from tieout.procedures.aid import effects
 from tieout.procedures.aid.guide_mentions import CHARGE, FUND, Names, Row, day_roles
@@ -99,7 +99,7 @@ class Guide:
         return list({candidate.id: candidate for candidate in placed if candidate}.values())
 
     def needs_confirming(self, candidate: Candidate, thread: Thread) -> bool:
-        if any(each.guessed for note in thread for each in self.mentions(note)):
+        if rests_on_a_guess(self, thread):
             return True
         # A note cannot report what had yet to happen when it was written.
         written = [note.date for note in thread if note.date]
@@ -126,14 +126,14 @@ class Guide:
         if not any(effects.counts(self.case, note, effect) for note in thread):
             return [None]
         amount = sense.sum.dollars if sense.sum and sense.sum.per is None else None
+        lowers = sense.label in ("aid:reduced", "charge:credit")
+        amounts = [amount, *self._total_credit(thread)] if lowers else [amount]
         match sense.label.split(":"):
             case ["aid", change]:
-                amounts = [amount, *self._total_credit(thread)] if change == "reduced" else [amount]
                 rows = [row for row in self.case.aid if row.id in sense.records]
                 return [each for row, sum_ in product(rows, amounts) for each in _aid(row, change, sum_)]
             case ["charge", change]:
                 charges = [charge for charge in self.case.charges or () if charge.id in sense.records]
-                amounts = [amount, *self._total_credit(thread)] if change == "credit" else [amount]
                 choices = product(charges, amounts, self._days_of_credit(thread))
                 return [each for charge, sum_, day in choices for each in _charge(charge, change, sum_, day)]
             case ["leave", change]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tieout.core.exact import ZERO
-from tieout.core.guide import Mention, Sense, Sum, matches, name_pattern, to_confirm
+from tieout.core.guide import Mention, Sense, Sum, matches, name_pattern, rests_on_a_guess, to_confirm
 from tieout.core.readings import Candidate, Note, Thread
 from tieout.procedures.grain import effects
 from tieout.procedures.grain.guide_mentions import SCHEDULE, TICKET, Names
@@ -83,7 +83,7 @@ class Guide:
         return list({candidate.id: candidate for candidate in listed if candidate}.values())
 
     def needs_confirming(self, candidate: Candidate, thread: Thread) -> bool:
-        if any(each.guessed for note in thread for each in self.mentions(note)):
+        if rests_on_a_guess(self, thread):
             return True
         if candidate.effect == effects.EXCLUDE:
             # G-2: a note under one ticket does not remove another on its own word.
