@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from tieout.checking.batch import StrPath, check_paths
+from tieout.checking.batch import check_paths
 from tieout.checking.results import Result
+from tieout.intake.bundles import StrPath
 from tieout.reading.reader import DEFAULT_READER
 
 

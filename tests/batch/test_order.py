@@ -7,8 +7,8 @@ import pytest
 
 from tests.batch.running import EXAMPLES, JSON, check, season
 from tieout.checking import batch
-from tieout.checking.workers import processes
-from tieout.checking.workers.ordered import in_chunks
+from tieout.checking.workers import ordered, processes
+from tieout.checking.workers.ordered import in_chunks, in_turns
 from tieout.checking.workers.threads import Threads
 from tieout.reports.rendering import as_json
 
@@ -32,6 +32,20 @@ def test_only_so_much_is_read_ahead_and_less_of_large_items(size, most_ahead):
         results = list(islice(in_chunks(threads, abs, endless, lambda _: size), 3000))
     assert results == list(range(3000))
     assert next(endless) - 3000 <= most_ahead
+
+
+@pytest.mark.parametrize(("size", "most_ahead"), [(1, 31), (5_000_000, 0)])
+def test_one_process_too_reads_only_so_much_ahead(size, most_ahead):
+    endless = count()
+    assert list(islice(in_turns(abs, endless, lambda _: size), 65)) == list(range(65))
+    assert next(endless) - 65 <= most_ahead
+
+
+def test_a_slow_result_does_not_wait_for_the_rest_of_its_turn(monkeypatch):
+    monkeypatch.setattr(ordered, "_CHUNK_SECONDS", -1)
+    done = []
+    next(in_turns(done.append, range(5), lambda _: 1))
+    assert done == [0]
 
 
 def test_threads_calculate_at_the_precision_of_their_caller():

@@ -1,12 +1,11 @@
 import pickle
-from dataclasses import astuple
 from decimal import Decimal, FloatOperation, localcontext
 
 import pytest
 
 from tieout.core.exact import EXACT, MONEY, dollars, money_text, rounded
 from tieout.core.files import replacing
-from tieout.core.graph import Graph, Kind, Node, Rule, source, walk
+from tieout.core.graph import Graph, Kind, Rule, source, walk
 from tieout.core.problems import InputError, Problems, suggestion
 from tieout.core.sources import Span
 
@@ -63,11 +62,13 @@ def test_suggestions():
     assert suggestion("zzz", ["price", "basis"]) == "expected one of: basis, price"
 
 
-def test_nodes_that_are_filled_in_by_hand_have_every_field_of_an_ordinary_one():
-    read = source("a", Decimal(1), MONEY, SPAN)
-    assert astuple(read) == astuple(Node("a", Kind.SOURCE, Decimal(1), MONEY, SPAN))
-    derived = Graph().figure("b", Decimal(1), MONEY, RULE, "{0}", read)
-    assert astuple(derived) == astuple(Node("b", Kind.FIGURE, Decimal(1), MONEY, None, RULE, "{0}", (read,)))
+def test_a_graph_files_its_nodes_in_order_and_the_latest_under_an_id():
+    graph, read = Graph(), source("a", Decimal(1), MONEY, SPAN)
+    first = graph.figure("b", Decimal(1), MONEY, RULE, "{0}", read)
+    assert graph.named == {"b": first}
+    later = [graph.figure(name, Decimal(2), MONEY, RULE, "{0}*2", read) for name in "cb"]
+    assert list(graph.named.items()) == [("b", later[1]), ("c", later[0])]
+    assert (read.kind, first.kind, graph.find("a")) == (Kind.SOURCE, Kind.FIGURE, read)
 
 
 def test_a_file_is_replaced_only_by_a_draft_that_was_finished(tmp_path):

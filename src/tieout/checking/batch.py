@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tieout.checking.pipeline import Each, check_bundle
 from tieout.checking.results import Checked, Result
-from tieout.checking.workers.ordered import WorkersError, in_chunks
+from tieout.checking.workers.ordered import WorkersError, in_chunks, in_turns
 from tieout.core.problems import InputError, Problem
 from tieout.core.sources import Bundle
-from tieout.intake.bundles import case_name, discover, read_bundle, read_file
+from tieout.intake.bundles import StrPath, case_name, discover_as_text, read_bundle, read_file
 from tieout.reading.reader import Reader, make_reader
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from tieout.checking.workers.processes import Processes
 
 R = TypeVar("R")
-StrPath = str | os.PathLike[str]
 
 SCHEME_FILE = "scheme.toml"
 
@@ -40,7 +39,7 @@ def scheme_files(scheme: StrPath | None) -> dict[str, bytes]:
 def check_paths(
     paths: Iterable[StrPath], reader_name: str, scheme: StrPath | None = None
 ) -> Iterator[Checked]:
-    return Batch(paths, reader_name, scheme).run(whole)
+    return Batch(paths, reader_name, scheme).run(whole, read_ahead=False)
 
 
 def whole(checked: Checked) -> Checked:
@@ -75,10 +74,10 @@ class Batch:
 
     @cached_property
     def total(self) -> int:
-        return sum(1 for _ in discover(self._paths))
+        return sum(1 for _ in discover_as_text(self._paths))
 
     def items(self) -> Iterator[Item[R]]:
-        return (_read(path, self._extra_files) for path in discover(self._paths))
+        return (_read(path, self._extra_files) for path in discover_as_text(self._paths))
 
     def run(
         self,
@@ -87,6 +86,7 @@ class Batch:
         jobs: int | None = 1,
         scheduler: str | None = None,
         items: Iterator[Item[R]] | None = None,
+        read_ahead: bool = True,
     ) -> Generator[R, None, None]:
         """What `finish` makes of each path. It runs beside the check, so no graph need leave a worker.
 
@@ -105,7 +105,7 @@ class Batch:
 
             results = self._elsewhere(Cluster(scheduler), finish, items)
         else:
-            results = self._on_cores(finish, items, jobs)
+            results = self._on_cores(finish, items, jobs, read_ahead)
         with closing(results):
             for result in results:
                 self.paths_done += 1
@@ -122,18 +122,18 @@ class Batch:
             yield from for_paths.map(partial(_check, self.reader, finish, each=each), items)
 
     def _on_cores(
-        self, finish: Callable[[Checked], R], items: Iterator[Item[R]], jobs: int | None
+        self, finish: Callable[[Checked], R], items: Iterator[Item[R]], jobs: int | None, read_ahead: bool
     ) -> Generator[R, None, None]:
-        here = map(partial(_check, self.reader, finish, each=partial(self._counting, map)), items)
+        here = partial(_check, self.reader, finish, each=partial(self._counting, map))
         if jobs is None and cores() > 1:
-            yield from self._until_workers_pay(here)
+            yield from self._until_workers_pay(map(here, items))
         workers = cores() if jobs is None else jobs
         if workers > 1 and (left := self.total - self.paths_done) > 1:
             from tieout.checking.workers.processes import Processes
 
             yield from self._elsewhere(Processes(min(workers, left)), finish, items)
         else:
-            yield from here
+            yield from in_turns(here, items, Item.size) if read_ahead else map(here, items)
 
     def _until_workers_pay(self, results: Iterator[R]) -> Iterator[R]:
         """The first path sets no pace: it bears the cost of loading code and models."""
@@ -162,11 +162,12 @@ class Batch:
             yield result
 
 
-def _read(path: Path, extra_files: Mapping[str, bytes]) -> Item[R]:
+def _read(source: str, extra_files: Mapping[str, bytes]) -> Item[R]:
     try:
-        bundle = read_bundle(path)
+        bundle = read_bundle(source)
     except InputError as failure:
-        return Item(Bundle(case_name(path), str(path), path.name, {}), failure.problems)
+        path = Path(source)
+        return Item(Bundle(case_name(path), source, path.name, {}), failure.problems)
     return Item(bundle.with_files(extra_files) if extra_files else bundle)
 
 

@@ -68,7 +68,10 @@ class Result:
         if self.outcome is None:
             return None
         with localcontext(EXACT):
-            return max([self.outcome.at_stake, *(each.at_stake for each in self.questions if each.at_stake)])
+            return self._at_stake(self.outcome)
+
+    def _at_stake(self, outcome: Outcome) -> Decimal:
+        return max([outcome.at_stake, *[each.at_stake for each in self.questions if each.at_stake]])
 
     def figure(self, name: str) -> Node[Any]:
         """A node of the evidence graph by id, such as `net_settlement`. Raises KeyError if there is none."""
@@ -85,13 +88,13 @@ class Result:
             "procedure": self.procedure,
             "source": self.source,
             "reader": self.reader,
-            "status": self.status.value,
+            "status": str(self.status),
         }
-        if self.outcome is not None and (at_stake := self.at_stake) is not None:
+        if (outcome := self.outcome) is not None:
             with localcontext(EXACT):
-                row |= self.outcome.row()
-            row["departs"] = self.departs
-            row["at_stake"] = money_text(at_stake)
+                row |= outcome.row()
+                row["departs"] = outcome.departs
+                row["at_stake"] = money_text(self._at_stake(outcome))
         row["why"] = self.why
         row["confidence"] = self.confidence
         row["findings"] = [finding.to_json() for finding in self.findings]
@@ -112,7 +115,7 @@ def _reading_json(reading: Reading) -> dict[str, Any]:
     }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Checked:
     """Everything from one path: a single case, or a roster's many with their summary."""
 

@@ -42,6 +42,7 @@ EXACT = Context(prec=60, traps=_TRAPS)
 _trim = Context(prec=40).plus
 
 _QUANTA = tuple(Decimal(f"1e-{places}") for places in range(MAX_PLACES + 1))
+_ZEROS = tuple(Decimal(f"0e-{places}") for places in range(MAX_PLACES + 1))
 _QUANTISERS = {
     mode: Context(EXACT.prec, mode, traps=_TRAPS).quantize
     for mode in (ROUND_HALF_UP, ROUND_HALF_EVEN, ROUND_DOWN, ROUND_UP, ROUND_CEILING, ROUND_FLOOR)
@@ -50,16 +51,18 @@ _QUANTISERS = {
 
 def rounded(value: Decimal, places: int = 2, mode: str = ROUND_HALF_UP) -> Decimal:
     """Round to a number of decimal places: half-up to cents unless told otherwise."""
-    result = _QUANTISERS[mode](_trim(value), _QUANTA[places])
-    return result or result.copy_abs()  # never "-0.00"
+    if value and (result := _QUANTISERS[mode](_trim(value), _QUANTA[places])):
+        return result
+    return _ZEROS[places]  # never "-0.00"
 
 
 def money_text(value: Decimal) -> str:
     """Money for programs: `-1234.50`."""
-    return f"{rounded(value):f}"
+    return str(rounded(value))  # with two places there is never an exponent
 
 
 def dollars(value: Decimal) -> str:
     """Money for people: `-$1,234.50`."""
     cents = rounded(value)
-    return f"-${cents.copy_abs():,f}" if cents < 0 else f"${cents:,f}"
+    size = format(cents.copy_abs(), ",f")
+    return f"-${size}" if cents < ZERO else f"${size}"

@@ -65,6 +65,10 @@ class Node(Generic[V]):
         """Every reason that this value is provisional, its own or inherited. Empty when it is settled."""
         return list(dict.fromkeys(node.caveat for node in walk([self]) if node.caveat))
 
+    def with_value(self, value: T) -> "Node[T]":
+        """A stand-in for trying out another value. It is no evidence, so it has no place and no inputs."""
+        return Node(self.id, self.kind, value, self.unit)
+
     def quoted(self, *subjects: str) -> "Node[V]":
         """Declare that prose may quote this node, when it speaks of these subjects."""
         self.quotable = True
@@ -76,20 +80,10 @@ Number = Node[Decimal]
 
 _SOURCE, _FIGURE = Kind.SOURCE, Kind.FIGURE
 
-# Nearly every node is made by `source` or `Graph.derive`. They fill in a blank one themselves, since a call
-# to `Node` costs more than the arithmetic that it records.
-_blank = object.__new__
-
 
 def source(node_id: str, value: T, unit: str, span: Span) -> Node[T]:
     """A value read from a record. Records hold these, and every run over the case shares them."""
-    node: Node[T] = _blank(Node)
-    node.id, node.kind, node.value = node_id, _SOURCE, value
-    node.unit, node.span = unit, span
-    node.inputs = node.subjects = ()
-    node.rule = node.formula = node.author = node.caveat = None
-    node.quotable = node.ceiling = False
-    return node
+    return Node(node_id, _SOURCE, value, unit, span)
 
 
 def sum_of(nodes: Iterable[Number]) -> Decimal:
@@ -102,7 +96,7 @@ def sum_of(nodes: Iterable[Number]) -> Decimal:
 def walk(roots: Iterable[Node[Any]]) -> Iterator[Node[Any]]:
     """Each node that the roots rest on, once, with inputs before the nodes that use them."""
     seen: set[Node[Any]] = set()
-    stack = [(node, False) for node in reversed(list(roots))]
+    stack = [(node, False) for node in list(roots)[::-1]]
     while stack:
         node, expanded = stack.pop()
         if expanded:
@@ -110,19 +104,35 @@ def walk(roots: Iterable[Node[Any]]) -> Iterator[Node[Any]]:
         elif node not in seen:
             seen.add(node)
             stack.append((node, True))
-            stack.extend((each, False) for each in reversed(node.inputs))
+            stack.extend((each, False) for each in node.inputs[::-1])
 
 
 class Graph:
     """The named nodes of one run. Sources join it by being some figure's input."""
 
-    __slots__ = ("named",)
+    __slots__ = ("_by_id", "_new")
 
     def __init__(self) -> None:
-        self.named: dict[str, Node[Any]] = {}
+        self._by_id: dict[str, Node[Any]] = {}
+        self._new: list[Node[Any]] = []
+
+    @property
+    def named(self) -> dict[str, Node[Any]]:
+        """By id, in the order made. Most runs never look one up, so nodes are filed only when one does."""
+        for node in self._new:
+            self._by_id[node.id] = node
+        self._new = []
+        return self._by_id
+
+    def caveats(self) -> list[str]:
+        """Every caveat starts on a named node or on one of its inputs, so there is no need to walk."""
+        nodes = [*self._by_id.values(), *self._new]
+        found = [each.caveat for node in nodes for each in node.inputs if each.caveat is not None]
+        found += [node.caveat for node in nodes if node.caveat is not None]
+        return list(dict.fromkeys(found)) if found else found
 
     def add(self, node: Node[T]) -> Node[T]:
-        self.named[node.id] = node
+        self._new.append(node)
         return node
 
     def figure(
@@ -140,13 +150,8 @@ class Graph:
         inputs: tuple[Node[Any], ...],
     ) -> Node[T]:
         """`figure`, for a caller that already holds the inputs together."""
-        node: Node[T] = _blank(Node)
-        node.id, node.kind, node.value = node_id, _FIGURE, value
-        node.unit, node.rule, node.formula = unit, rule, formula
-        node.inputs, node.subjects = inputs, ()
-        node.span = node.author = node.caveat = None
-        node.quotable = node.ceiling = False
-        self.named[node_id] = node
+        node = Node(node_id, _FIGURE, value, unit, None, rule, formula, inputs)
+        self._new.append(node)
         return node
 
     def total(self, node_id: str, unit: str, rule: Rule, terms: Sequence[Number]) -> Number:

@@ -25,7 +25,7 @@ class Problem:
 
     def to_json(self) -> dict[str, object]:
         return {
-            "severity": self.severity.value,
+            "severity": str(self.severity),
             "message": self.message,
             "source": self.source,
             "line": self.line,

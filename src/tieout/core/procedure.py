@@ -112,7 +112,7 @@ class Summary:
 C = TypeVar("C", bound=Case, contravariant=True)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Loaded:
     """The cases in a bundle. One that could not be read stands in its place as an error."""
 

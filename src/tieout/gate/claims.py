@@ -25,7 +25,7 @@ _NO_EVIDENCE = Rejection(rules.CITATION, "there is no evidence to check against"
 def check_claim(claim: Node[str], evidence: Evidence | None = None) -> list[Rejection]:
     """Every reason to reject a claim node. Given all the evidence, it knows the uncited subjects too."""
     if evidence is None:
-        return _check(claim.value, claim.inputs, claim.inputs, Rivals(claim.inputs))
+        return _check(claim.value, claim.inputs, claim.inputs, None)
     return check_text(claim.value, [node.id for node in claim.inputs], evidence)
 
 
@@ -40,7 +40,7 @@ def check_text(text: str, cites: Sequence[str], evidence: Evidence) -> list[Reje
 
 
 def _check(
-    text: str, cited: Sequence[Node[Any]], known: Collection[Node[Any]], rivals: Rivals
+    text: str, cited: Sequence[Node[Any]], known: Collection[Node[Any]], rivals: Rivals | None
 ) -> list[Rejection]:
     if not cited:
         return [Rejection(rules.CITATION, "the claim cites nothing")]
@@ -52,18 +52,22 @@ def _check(
     found = find_quantities(_without_names(text, cited), counted)
     if len(found) > MAX_QUANTITIES:
         return [Rejection(rules.QUANTITY, f"a claim of over {MAX_QUANTITIES} quantities cannot be checked")]
-    subjects = Subjects(text, found, cited, rivals)
+    subjects = None
+    if any(node.subjects for node in cited):
+        subjects = Subjects(text, found, cited, rivals or Rivals(cited))
     rejections = []
     for quantity in found:
+        if any(_states(quantity, node, subjects) for node in cited):
+            continue
         equal = [node for node in cited if quantity.has_value_of(node)]
         fitting = [node for node in equal if node.quotable and quantity.has_unit_of(node)]
-        bound = [node for node in fitting if not subjects.mismatch(quantity, node)]
+        bound = [node for node in fitting if not (subjects and subjects.mismatch(quantity, node))]
         written = shown[quantity.start : quantity.end]
         if bound:
-            if all(node.ceiling for node in bound) and not called_a_ceiling(text, quantity, found):
+            if not called_a_ceiling(text, quantity, found):
                 message = f'"{written}" is a ceiling ({bound[0].id}) and must be called one: say "at most"'
                 rejections.append(Rejection(rules.CEILING, message))
-        elif fitting:
+        elif subjects and fitting:
             node = fitting[0]
             about = f"{node.id} is about {' and '.join(map(repr, node.subjects))}"
             message = f'"{written}" {subjects.mismatch(quantity, node)}, but {about}'
@@ -71,6 +75,12 @@ def _check(
         elif equal or not quantity.excused:
             rejections.append(Rejection(rules.QUANTITY, f'"{written}" {_fault(quantity, equal, known)}'))
     return rejections
+
+
+def _states(quantity: Quantity, node: Node[Any], subjects: Subjects | None) -> bool:
+    """Whether the quantity is this figure outright, with no need to call it a ceiling."""
+    fits = node.quotable and not node.ceiling and quantity.has_value_of(node) and quantity.has_unit_of(node)
+    return fits and not (subjects and subjects.mismatch(quantity, node))
 
 
 def _fault(quantity: Quantity, equal: Sequence[Node[Any]], known: Collection[Node[Any]]) -> str:
@@ -93,7 +103,7 @@ def _without_names(text: str, cited: Sequence[Node[Any]]) -> str:
     for node in cited:
         if node.quotable and isinstance(node.value, str) and node.kind is not Kind.CLAIM:
             names.add(key(node.value))
-    for name in sorted(names, key=len, reverse=True):
+    for name in sorted(names, key=len, reverse=True) if names else ():
         start = text.find(name) if name else -1
         while start >= 0:
             end = start + len(name)

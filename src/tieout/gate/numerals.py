@@ -1,8 +1,9 @@
 """Numbers in digits and in words: their value, and the precision that they were written to."""
 
 import re
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from functools import lru_cache
 
 from tieout.core.exact import EXACT, ONE
 from tieout.gate.text import pattern
@@ -10,8 +11,10 @@ from tieout.gate.text import pattern
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_POWERS = {"hundred": 2, "thousand": 3, "grand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9}
-_POWERS |= {"trillion": 12, "k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9, "cr": 7}
+_POWERS = {
+    **{"hundred": 2, "thousand": 3, "grand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9},
+    **{"trillion": 12, "k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9, "cr": 7},
+}
 _BIG = "hundred|thousand|million|billion|trillion"
 _DIGIT_WORDS = _UNITS.split()
 
@@ -34,7 +37,8 @@ _SCALE = pattern(rf"[ -]?({'|'.join(_POWERS)}|dozen)s?\b(?!/)")
 _HALF, _TENTH, _DOZEN = Decimal("0.5"), Decimal("0.1"), Decimal(12)
 
 
-class Numeral(NamedTuple):
+@dataclass(slots=True)
+class Numeral:
     value: Decimal
     step: Decimal  # the worth of its last written place
     end: int
@@ -61,7 +65,12 @@ def _in_digits(text: str, at: int) -> Numeral | None:
     written = found[0].replace(",", "").replace(" ", "") if found["grouped"] else found[0].replace(",", ".")
     value = Decimal(written)
     places = len(written.partition("e")[0].partition(".")[2])
-    return Numeral(value, Decimal(f"1e-{places}") if places else ONE, found.end())
+    return Numeral(value, _last_place(places), found.end())
+
+
+@lru_cache(maxsize=16)
+def _last_place(places: int) -> Decimal:
+    return Decimal(f"1e-{places}")
 
 
 def _in_words(text: str, at: int) -> Numeral | None:
@@ -75,4 +84,4 @@ def _in_words(text: str, at: int) -> Numeral | None:
     except ValueError:
         return None
     places = "".join(str(_DIGIT_WORDS.index(word)) for word in (found["places"] or "").split())
-    return Numeral(Decimal(f"{whole}.{places}"), Decimal(f"1e-{len(places)}"), found.end())
+    return Numeral(Decimal(f"{whole}.{places}"), _last_place(len(places)), found.end())

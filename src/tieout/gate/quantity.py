@@ -5,10 +5,11 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from tieout.core.exact import EXACT, ONE, PERCENT, POINTS, RATIO
+from tieout.core.exact import EXACT, ONE, PERCENT, POINTS, RATIO, ZERO
 from tieout.core.graph import Node
 from tieout.gate.units import CURRENCIES, canonical
 
+_NUMBERS = (Decimal, int, float)
 _MUST_BE_WRITTEN = CURRENCIES | {PERCENT, POINTS}
 _QUOTED_BY_SIZE = CURRENCIES | {POINTS}
 
@@ -28,14 +29,11 @@ class Quantity:
         value = node.value
         if isinstance(value, date):
             return self.day in ((value.year, value.month, value.day), (None, value.month, value.day))
-        if self.value is None or isinstance(value, bool) or not isinstance(value, Decimal | int | float):
-            return False
-        actual = value if isinstance(value, Decimal) else Decimal(str(value))
-        if not actual.is_finite():
+        if self.value is None or (actual := _exact(value)) is None:
             return False
         if self.unit == PERCENT and node.unit == RATIO:
             actual = actual.scaleb(2, EXACT)
-        if actual.is_signed() and self.value >= 0 and canonical(node.unit) in _QUOTED_BY_SIZE:
+        if actual < ZERO <= self.value and canonical(node.unit) in _QUOTED_BY_SIZE:
             actual = actual.copy_abs()
         if actual == self.value:
             return not self.side
@@ -51,3 +49,11 @@ class Quantity:
         if self.unit is None:
             return unit not in _MUST_BE_WRITTEN
         return (self.unit, unit) in ((PERCENT, RATIO), ("lb", "GBP"))
+
+
+def _exact(value: object) -> Decimal | None:
+    if type(value) is not Decimal:
+        if isinstance(value, bool) or not isinstance(value, _NUMBERS):
+            return None
+        value = Decimal(str(value))
+    return value if value.is_finite() else None

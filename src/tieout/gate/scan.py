@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
+from operator import attrgetter
+from string import ascii_lowercase
 
 from tieout.core.exact import DATE, EXACT, HUNDRED, MONEY, RATIO
 from tieout.gate import harmless, phrases
@@ -31,8 +33,9 @@ _TENS = [word for word in NUMBER_WORDS if word.endswith("ty")]
 _COMPOUNDS = {ten + unit for ten in _TENS for unit in NUMBER_WORDS} | {f"{each}fold" for each in NUMBER_WORDS}
 OPENERS = NUMBER_WORDS | _COMPOUNDS | phrases.PHRASE_WORDS
 _TOKEN = pattern(r"[a-z]+|(?<![a-z\d.])\.\d|\d|%")
-_DIGITS_OR_SIGN = pattern(r"(?:(?<![a-z\d.])\.)?\d+|%")
-_LETTERS = pattern(r"[a-z]+")
+# Digits, a percent sign, or a point that opens a number. A pattern that starts with a set is sought quickly.
+_DIGITS_OR_SIGN = pattern(r"[0-9%.](?:(?<=\d)\d*|(?<=%)|(?<![a-z\d.]\.)\d+)")
+_ONLY_LETTERS = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code in range(256))
 _NAME = pattern(r"(?<![a-z])(?!x\d)[a-z]+\d\d?(?:\.\d)?(?![\d,.]\d|\d)|covid-19")
 _OUT_OF = pattern(r"(?: [a-z]+s| people)?[ -](?:in|out[ -]of|of(?= every)|of)(?: every)?[ -](?:a )?|/")
 _ODDS = pattern(r"[ -]to[ -](?=(?:one|1)\b(?![.,]\d))|:(?=\d)")
@@ -46,6 +49,7 @@ _NARROWLY = pattern(r"\b(?:just|slightly|barely|little|bit|marginally|shade|touc
 _BOUND_ENDS = ("than ", "above ", "over ", "of ", "below ", "under ", "exceed ", "exceeds ", "exceeding ")
 _SHARES_UNIT = pattern(r" ?(?:-|–|—|/|to|and|or|vs\.?|versus|against|of(?: the)?) ?")
 _SMALL_BASE = 10
+_START = attrgetter("start")
 
 
 def find_quantities(text: str, counted: Sequence[str] = ()) -> list[Quantity]:
@@ -53,19 +57,20 @@ def find_quantities(text: str, counted: Sequence[str] = ()) -> list[Quantity]:
     found: list[Quantity] = []
     reached = 0
     # Most sentences hold no number word, and then only their digits need a look.
-    vocabulary = set(_LETTERS.findall(text))
+    vocabulary = text.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split()
     wordy = not OPENERS.isdisjoint(vocabulary)
     for token in (_TOKEN if wordy else _DIGITS_OR_SIGN).finditer(text):
         if token.start() >= reached and (not token[0].isalpha() or token[0] in OPENERS):
             quantity, reached = _read(text, token, counted)
             if quantity:
                 found.append(_bounded(text, quantity))
-    _share_units(text, found)
+    if len(found) > 1:
+        _share_units(text, found)
     if not phrases.VAGUE_MARKERS.isdisjoint(vocabulary):
         found += phrases.vague_phrases(text)
     if not text.isascii():
         found += _other_numerals(text)
-    return sorted(found, key=lambda each: each.start)
+    return sorted(found, key=_START) if len(found) > 1 else found
 
 
 def _read(text: str, token: re.Match[str], counted: Sequence[str]) -> tuple[Quantity | None, int]:
@@ -109,7 +114,7 @@ def _money(text: str, start: int, numeral: Numeral, currency: str) -> Quantity:
 
 
 def _measure(text: str, start: int, numeral: Numeral, counted: Sequence[str]) -> Quantity | None:
-    value, step, end = numeral
+    value, step, end = numeral.value, numeral.step, numeral.end
     unit, unit_end = unit_after(text, end)
     if unit == CENTS:
         return Quantity(start, unit_end, value.scaleb(-2, EXACT), step.scaleb(-2, EXACT), MONEY)
@@ -166,13 +171,14 @@ def _in_a_name(text: str, at: int) -> bool:
 def _is_negative(text: str, start: int, digits: int) -> bool:
     if start < digits and text[digits - 1] == "-":
         return True
-    if text.endswith("-", 0, start):
+    before = text[:start]
+    if before.endswith("-"):
         return start == 1 or text[start - 2] in " (="
-    return text.endswith(("minus ", "negative "), 0, start) and not text.endswith("or minus ", 0, start)
+    return before.endswith(("minus ", "negative ")) and not before.endswith("or minus ")
 
 
 def _bounded(text: str, quantity: Quantity) -> Quantity:
-    if not quantity.side and text.endswith(_BOUND_ENDS, 0, quantity.start):
+    if not quantity.side and text[: quantity.start].endswith(_BOUND_ENDS):
         bound = _BOUND.search(text, max(quantity.start - 32, 0), quantity.start)
         if bound and not bound["negated"]:
             quantity.side = 1 if bound["above"] else -1

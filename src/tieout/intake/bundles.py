@@ -1,5 +1,6 @@
 """From the paths that a user gives to the bytes of each case."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,6 +9,8 @@ from tieout.core.problems import InputError, error
 from tieout.core.sources import CASE_FILE, Bundle
 from tieout.intake.limits import FILE_BYTES, MEGABYTE
 
+StrPath = str | os.PathLike[str]
+
 RULINGS_FILE = "rulings.jsonl"
 DRAFT_FILE = f"{CASE_FILE}.draft"  # terms that nobody has confirmed yet
 
@@ -15,23 +18,28 @@ _CASE_SUFFIXES = (".txt", ".toml")
 _HIDDEN = (".", "~$")  # dot files, and the lock files of an open workbook
 
 
-def discover(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Path]:
+def discover(paths: Iterable[StrPath]) -> Iterator[Path]:
     """Each case file or case folder, in the order given; within a folder of cases, by name.
 
     A path that holds no case is passed on, so that reading it reports why.
     """
+    return map(Path, discover_as_text(paths))
+
+
+def discover_as_text(paths: Iterable[StrPath]) -> Iterator[str]:
+    """The same for a batch, where a `Path` for each case would cost more than reading its file."""
     for path in map(Path, paths):
         if path.name == CASE_FILE:
-            yield path.parent
+            yield str(path.parent)
         elif not path.is_dir():
-            yield path
+            yield str(path)
         else:
             cases = _cases_in(path)
-            yield next(cases, path)
+            yield next(cases, str(path))
             yield from cases
 
 
-def _cases_in(folder: Path) -> Iterator[Path]:
+def _cases_in(folder: Path) -> Iterator[str]:
     try:
         with os.scandir(folder) as entries:
             names, folders = [], set()
@@ -41,18 +49,17 @@ def _cases_in(folder: Path) -> Iterator[Path]:
                 if entry.name in folders or entry.name.lower().endswith((*_CASE_SUFFIXES, DRAFT_FILE)):
                     names.append(entry.name)
     except OSError:
-        yield folder
+        yield str(folder)
         return
     if CASE_FILE in names or DRAFT_FILE in names:
-        yield folder
+        yield str(folder)
         return
-    names.sort(reverse=True)
-    while names:
-        name = names.pop()  # kept in the list, it would also stay in pathlib's table of interned names
-        path = folder / name
+    names.sort()
+    prefix = str(folder / CASE_FILE).removesuffix(CASE_FILE)
+    for name in names:
         if name not in folders:
-            yield path
-        elif not path.is_symlink() or (path / CASE_FILE).exists():  # a linked folder could loop
+            yield prefix + name
+        elif not (path := folder / name).is_symlink() or (path / CASE_FILE).exists():  # a link could loop
             yield from _cases_in(path)
 
 
@@ -61,24 +68,39 @@ def rulings_path(path: Path) -> Path:
     return path / RULINGS_FILE if path.is_dir() else Path(_rulings_beside(path))
 
 
-def _rulings_beside(file: Path) -> str:
+def _rulings_beside(file: StrPath) -> str:
     return f"{file}.{RULINGS_FILE}"
 
 
 def case_name(path: Path) -> str:
-    return path.resolve().name if path.is_dir() else path.stem
+    return path.resolve().name if path.is_dir() else _stem(path.name)
 
 
-def read_bundle(path: Path) -> Bundle:
+def _stem(name: str) -> str:
+    stem, _, suffix = name.rpartition(".")
+    return stem if stem and suffix else name
+
+
+def read_bundle(path: StrPath) -> Bundle:
+    source = str(path)
     try:
-        if path.is_dir():
-            return Bundle(case_name(path), str(path), CASE_FILE, _folder_files(path))
-        files = {path.name: read_file(path)}
-        if os.access(rulings := _rulings_beside(path), os.F_OK):  # cheaper than making a `Path` for each case
-            files[RULINGS_FILE] = read_file(Path(rulings))
-        return Bundle(path.stem, str(path), path.name, files)
+        return _file_bundle(source)
+    except InputError:
+        if not os.path.isdir(source):  # asked only now, since most cases are files
+            raise
+    folder = Path(source)
+    try:
+        return Bundle(case_name(folder), source, CASE_FILE, _folder_files(folder))
     except OSError as failure:
-        raise InputError(error(f"cannot be read: {failure.strerror}", path.name or str(path))) from None
+        raise InputError(error(f"cannot be read: {failure.strerror}", folder.name or source)) from None
+
+
+def _file_bundle(source: str) -> Bundle:
+    name = os.path.basename(source)
+    files = {name: read_file(source)}
+    if os.access(rulings := _rulings_beside(source), os.F_OK):
+        files[RULINGS_FILE] = read_file(rulings)
+    return Bundle(_stem(name), source, name, files)
 
 
 def _folder_files(folder: Path) -> dict[str, bytes]:
@@ -97,16 +119,15 @@ def _folder_files(folder: Path) -> dict[str, bytes]:
     return files
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: StrPath) -> bytes:
     """A file's bytes, within the size limit."""
     try:
-        with path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            data = b"" if size > FILE_BYTES else file.read(size or FILE_BYTES)  # a pipe has no size
+        with open(path, "rb", io.DEFAULT_BUFFER_SIZE) as file:
+            if (size := os.fstat(file.fileno()).st_size) <= FILE_BYTES:
+                return file.read(size or FILE_BYTES)  # a pipe has no size
+        cause = f"larger than the limit of {FILE_BYTES // MEGABYTE} MB"
     except FileNotFoundError:
-        raise InputError(error("no such file or folder", path.name)) from None
+        cause = "no such file or folder"
     except OSError as failure:
-        raise InputError(error(f"cannot be read: {failure.strerror}", path.name)) from None
-    if size > FILE_BYTES:
-        raise InputError(error(f"larger than the limit of {FILE_BYTES // MEGABYTE} MB", path.name))
-    return data
+        cause = f"cannot be read: {failure.strerror}"
+    raise InputError(error(cause, Path(path).name))

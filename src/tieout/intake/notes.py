@@ -1,7 +1,7 @@
 """Notes from text files, message threads, e-mails or a table, oldest first, each with its place."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 from typing import TYPE_CHECKING
@@ -120,9 +120,10 @@ def notes_in_lines(
 ) -> list[Note]:
     """Numbered lines as notes: `- ` items, which may wrap, or else one a line. `[date]` may open each."""
     notes = []
-    items, style = list(_items(list(lines))), style or Style()
-    stamps = (stamp for _, item in items for stamp in _DATED.findall(item[0])[:1])
-    order = style.date_order or date_order_shown(stamps, style.plausible)
+    items = _items(lines)
+    order = style.date_order if style else None
+    if not order and (stamps := [each for _, item in items for each in _DATED.findall(item[0])[:1]]):
+        order = date_order_shown(stamps, style.plausible if style else None)
     for number, item in items:
         whole = "\n".join(item)
         bullet = _BULLET.match(whole)
@@ -140,24 +141,19 @@ def notes_in_lines(
     return notes
 
 
-def _items(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+def _items(lines: Iterable[tuple[int, str]]) -> list[tuple[int, list[str]]]:
+    """Each item's first line number, and its lines."""
+    items = []
     item: list[str] = []
-    first = 0
     for number, line in lines:
-        wraps = (
-            item
-            and line.strip()
-            and not _BULLET.match(line)
-            and (_BULLET.match(item[0]) or line[0].isspace())
-        )
-        if wraps:
+        if not line.strip():
+            item = []
+        elif item and not _BULLET.match(line) and (_BULLET.match(item[0]) or line[0].isspace()):
             item.append(line)
-            continue
-        if item:
-            yield first, item
-        first, item = number, [line] if line.strip() else []
-    if item:
-        yield first, item
+        else:
+            item = [line]
+            items.append((number, item))
+    return items
 
 
 def within_limit(note: Note, problems: Problems) -> Note:

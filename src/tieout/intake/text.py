@@ -22,11 +22,14 @@ def decode(name: str, data: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.removesuffix(_DOS_END_OF_FILE).replace("\r\n", "\n").replace("\r", "\n")
+            text = text.removesuffix(_DOS_END_OF_FILE)
+            return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     raise InputError(error("this is not a text file, or it is damaged; save it again as UTF-8", name))
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:
+    if data.isascii() and 0 not in data:
+        return ("ascii",)
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from functools import lru_cache
+
+from tieout.core.exact import EXACT
 
 POINT, COMMA = "point", "comma"
 MONTH_FIRST, DAY_FIRST = "month-first", "day-first"
@@ -67,12 +69,36 @@ _DIGITS = {
 }
 
 
+_decimal = EXACT.create_decimal  # unlike `Decimal`, it allows no spaces or underscores
+# Grades and rates are short, and recur from line to line and from file to file.
+_SHORT, _MOST_REMEMBERED = len("0.0386"), 8192
+_remembered: dict[str, Decimal] = {}
+
+
+def bare_number(text: str) -> Decimal | None:
+    """A number written as digits with at most one point, as nearly all are. None for any other text."""
+    short = len(text) <= _SHORT and "." in text
+    if short and (known := _remembered.get(text)) is not None:
+        return known
+    if not (0 < len(text) <= 15 and text[0].isdigit()) or "e" in text or "E" in text:
+        return None
+    try:
+        value = _decimal(text)
+    except InvalidOperation:
+        return None
+    if short:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered[text] = value
+    return value
+
+
 def parse_number(text: str, decimal_mark: str | None = POINT) -> Decimal:
     """Read `1234.5`, `$1,234.50`, `(12.00)`, `12.00-` or `15.5%`. With no mark known, `1,234` is refused."""
     if decimal_mark != POINT and isinstance(text, Stored):
         decimal_mark = POINT
-    if decimal_mark == POINT and len(text) <= 15 and text.removeprefix("-").replace(".", "", 1).isdecimal():
-        return Decimal(text)
+    if decimal_mark == POINT and (size := bare_number(text.removeprefix("-"))) is not None:
+        return size.copy_negate() if text.startswith("-") else size
     marks = (decimal_mark,) if decimal_mark else (POINT, COMMA)
     values = [value for mark in marks if (value := _number(text, mark)) is not None]
     if not values:

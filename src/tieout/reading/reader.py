@@ -16,7 +16,7 @@ DEFAULT_READER = "local"
 _BASELINE_TRUST = 0.5
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Read:
     """What a reader made of a case's notes."""
 

@@ -8,7 +8,7 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 def printable(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text)
+    return text if text.isprintable() else _CONTROLS.sub("\ufffd", text)
 
 
 def spreadsheet_text(text: str) -> str:

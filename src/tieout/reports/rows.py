@@ -5,6 +5,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
+import msgspec
+
 from tieout.checking.results import Checked
 from tieout.reports.plain import spreadsheet_text
 
@@ -21,7 +23,16 @@ _KEYS_SHOWN = {
 
 
 def json_lines(checked: Checked) -> str:
-    return "".join([json.dumps(result.to_json()) + "\n" for result in checked.results])
+    return "".join([json_text(result.to_json()) + "\n" for result in checked.results])
+
+
+def json_text(row: Mapping[str, Any]) -> str:
+    """What `json.dumps` gives. msgspec is quicker, but cannot escape text that is not ASCII."""
+    try:
+        text = msgspec.json.format(msgspec.json.encode(row), indent=0).decode()
+    except (TypeError, UnicodeError):  # a subclass of text or of a number; a broken file name
+        return json.dumps(row)
+    return text if text.isascii() and "\x7f" not in text else json.dumps(row)
 
 
 def write_csv(lines: Iterable[str], out: IO[str]) -> None:

@@ -16,6 +16,7 @@ _CHUNK_SECONDS = 0.1
 _CHUNK_ITEMS = 128
 _CHUNK_BYTES = 4_000_000
 _CHUNKS_AHEAD = 3  # for each slot
+_TURN_ITEMS = 32
 
 
 class WorkersError(Exception):
@@ -58,6 +59,19 @@ def in_chunks(
         in_time = int(len(results) * _CHUNK_SECONDS / seconds) if seconds else _CHUNK_ITEMS
         most = max(1, min(in_time, 2 * most, _CHUNK_ITEMS))
         yield from results
+
+
+def in_turns(work: Callable[[T], R], items: Iterable[T], size: Callable[[T], int]) -> Iterator[R]:
+    """Like `map`, in this thread. Reading, work and writing each go faster when they have a run of items."""
+    remaining = iter(items)
+    while chunk := _take(islice(remaining, _TURN_ITEMS), size):
+        done, since = [], time.perf_counter()
+        for item in chunk:
+            done.append(work(item))
+            if time.perf_counter() - since > _CHUNK_SECONDS:
+                yield from done
+                done, since = [], time.perf_counter()
+        yield from done
 
 
 def _take(items: Iterable[T], size: Callable[[T], int]) -> list[T]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def _is_printed(text: str) -> bool:
-    if "recalculation" not in text.lower():  # a word of the title
+    if "ecalculation" not in text and "ECALCULATION" not in text:  # of a word in the title
         return False
     from tieout.procedures.aid.loading.case_text import is_printed_case
 

@@ -67,20 +67,24 @@ def is_amendment(label: str) -> bool:
 def clauses_named(labels: Sequence[str], clauses: Sequence[Clause]) -> list[list[str]]:
     """For each label, the clauses that it totals: those it names, or else the rest of the group it names."""
     stages = {clause.name: clause.stage for clause in clauses if clause.stage is not WEIGHT}
-    known = tuple(stages)
-    named = [list(_best_named(label, known)) for label in labels]
-    if all(named):
-        return named
+    return [list(each) for each in _clauses_named(tuple(labels), tuple(stages), tuple(stages.values()))]
+
+
+@lru_cache(maxsize=256)  # an elevator words every statement alike
+def _clauses_named(
+    labels: tuple[str, ...], known: tuple[str, ...], stages: tuple[Stage, ...]
+) -> list[list[str]]:
+    named = [_best_named(label, known) for label in labels]
     for pattern, group in _GROUPS:
+        in_group = [name for name, stage in zip(known, stages, strict=True) if stage in group]
         for label, found in zip(labels, named, strict=True):
             if not found and pattern.search(label) and not is_credit(label):
                 taken = {name for each in named for name in each}
-                found += [name for name, stage in stages.items() if stage in group and name not in taken]
+                found += [name for name in in_group if name not in taken]
     return named
 
 
-@lru_cache(maxsize=256)
-def _best_named(label: str, known: tuple[str, ...]) -> tuple[str, ...]:
+def _best_named(label: str, known: tuple[str, ...]) -> list[str]:
     """Where the terms have both freight and trucking, a label means the one that it spells."""
     found = [name for name in known if names(label, name)]
-    return tuple([name for name in found if _spells(label, name)] or found)
+    return [name for name in found if _spells(label, name)] or found

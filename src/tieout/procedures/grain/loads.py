@@ -1,6 +1,6 @@
 """One load, from its scale weight to what it is worth."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -43,8 +43,8 @@ class Line:
     part: Part
     value: Number
     amount: Number
-    charges: Mapping[str, Number]  # by clause
-    footed: Mapping[str, Number]  # those that the statement totals at its foot instead
+    charges: dict[str, Number]  # by clause
+    footed: dict[str, Number]  # those that the statement totals at its foot instead
 
     @property
     def deductions(self) -> Decimal:
@@ -158,7 +158,7 @@ class LoadCalculator:
         wet.caveat = "wet quantities are worked back from net ones, and are unverified"
         return wet
 
-    def lines(self, load: Weighed, parts: Sequence[Part], plan: Plan) -> list[Line]:
+    def lines(self, load: Weighed, parts: list[Part], plan: Plan) -> list[Line]:
         ticket, rater = load.ticket, self._rater
         pooled, rates = [], []
         for clause in plan.pooled:
@@ -176,8 +176,8 @@ class LoadCalculator:
         load: Weighed,
         part: Part,
         name: str,
-        pooled: Sequence[Number],
-        rates: Sequence[tuple[Clause, Number]],
+        pooled: list[Number],
+        rates: list[tuple[Clause, Number]],
     ) -> Line:
         value = self.value(name, part)
         quality: list[Number] = []
@@ -210,14 +210,17 @@ class LoadCalculator:
         load: Weighed,
         part: Part,
         value: Number,
-        charges: Mapping[str, Number],
-        footed: Mapping[str, Number],
+        charges: dict[str, Number],
+        footed: dict[str, Number],
     ) -> Line:
-        worth = value.value
+        worth, inputs = value.value, [value]
         for charge in charges.values():
             worth -= charge.value
-        formula, inputs = sum_formula(1, len(charges)), (value, *charges.values(), *self._basis)
-        amount = self.graph.derive(f"{name}.amount", worth, MONEY, self._book.discount, formula, inputs)
+            inputs.append(charge)
+        formula = sum_formula(1, len(charges))
+        amount = self.graph.derive(
+            f"{name}.amount", worth, MONEY, self._book.discount, formula, tuple(inputs) + self._basis
+        )
         return Line(load, part, value, amount, charges, footed)
 
     def _charge(
@@ -266,7 +269,7 @@ def _less(count: int) -> str:
     return "".join([f"-{{{index}}}" for index in range(1, count + 1)])
 
 
-def _kept(ticket: Ticket, shrinks: Sequence[Number]) -> Decimal:
+def _kept(ticket: Ticket, shrinks: list[Number]) -> Decimal:
     kept = HUNDRED - sum_of(shrinks)
     if kept <= ZERO:
         raise InputError(

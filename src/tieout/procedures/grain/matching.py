@@ -19,11 +19,14 @@ _MOST_UNSEEN = Decimal("0.15")
 
 def lines_by_ticket(case: GrainCase) -> tuple[dict[Ticket, list[StatementLine]], list[StatementLine]]:
     """The statement's lines for each ticket, and those that are for no ticket on file."""
-    tickets = {match_key(ticket.number): ticket for ticket in case.tickets}
+    as_written = {ticket.number: ticket for ticket in case.tickets}
+    by_key: dict[str, Ticket] = {}
     printed: dict[Ticket, list[StatementLine]] = {}
     strays = []
     for line in case.statement.loads if case.statement else ():
-        if ticket := tickets.get(match_key(line.label)):
+        if line.label not in as_written and not by_key:
+            by_key = {match_key(ticket.number): ticket for ticket in case.tickets}
+        if ticket := as_written.get(line.label) or by_key.get(match_key(line.label)):
             printed.setdefault(ticket, []).append(line)
         else:
             strays.append(line)
@@ -118,9 +121,17 @@ class Comparison:
 
     @property
     def cited(self) -> list[StatementLine]:
-        lines = [line for match in self.loads for line in (*match.wrong, *match.repeats)]
-        lines += [*self.strays, *(match.printed for match in self.extras if match.wrong and match.printed)]
-        return sorted(lines, key=lambda line: (line.span.page or 0, line.span.line))
+        lines: list[StatementLine] = []
+        for match in self.loads:
+            lines += match.wrong
+            lines += match.repeats
+        lines += self.strays
+        lines += [extra.printed for extra in self.extras if extra.wrong and extra.printed]
+        return sorted(lines, key=_place) if lines else lines
+
+
+def _place(line: StatementLine) -> tuple[int, int]:
+    return line.span.page or 0, line.span.line
 
 
 def compare_loads(
@@ -158,7 +169,8 @@ def _match_load(
         if other is None:
             unpaid += [line] if line else []
         elif line and judge.same(line, other):
-            comparison.pennies += judge.gap([line], [other]) if judge.lenient else ZERO
+            if judge.lenient:
+                comparison.pennies += judge.gap([line], [other])
         else:
             wrong.append(other)
     match.wrong, match.unpaid = wrong, unpaid
@@ -244,6 +256,8 @@ def _judge_extra(match: ExtraMatch, statement: Statement, comparison: Comparison
     """A charge on all loads is wrong in its own right only if it does not fit the loads that were paid."""
     assert match.printed is not None
     printed, judge = match.printed.amount.value, comparison.judge
+    if printed == rounded(match.ours, 2, judge.mode):
+        return
     fitting = [match.ours]
     slack = ZERO
     if len(match.extras) == 1 and (rate := match.extras[0].unit_rate) is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
-from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from tieout.core.exact import HUNDRED, MONEY, ZERO, money_text, rounded
@@ -27,6 +27,16 @@ from tieout.procedures.grain.verdicts import Verdict, meaning_of, verdict_for
 # Shown in place of a verdict when there is no statement to judge. The JSON verdict is then null.
 NO_STATEMENT = "NO STATEMENT"
 
+Cite = tuple[str, Span, str | None]  # a line's id, its place and its ticket
+_LINE_ID = itemgetter(0)
+
+
+def _cites(comparison: Comparison) -> list[Cite]:
+    tickets = [match.ticket for match in comparison.defective]
+    cites: list[Cite] = [(each.line_id, each.span, each.number) for each in tickets]
+    cites.sort(key=_LINE_ID)
+    return cites + [(line.line_id, line.span, line.ticket) for line in comparison.cited]
+
 
 class GrainOutcome:
     """Without a statement there is only the net: `settled`, `variance` and `comparison` are None."""
@@ -44,9 +54,12 @@ class GrainOutcome:
         self.tolerance: Number | None = None
         self.comparison: Comparison | None = None
         self.judged: Verdict | None = None
+        self._cites: list[Cite] = []
+        self._entries: list[Entry] | None = None
         if case.statement:
             self.comparison = compare_loads(self.settlement, case.statement, printed, strays)
             compare_extras(self.settlement, case.statement, self.comparison)
+            self._cites = _cites(self.comparison)
             self._judge(case.statement, self.comparison)
 
     def _judge(self, statement: Statement, comparison: Comparison) -> None:
@@ -92,20 +105,14 @@ class GrainOutcome:
             amount,
         )
 
-    @cached_property
-    def _cites(self) -> list[tuple[str, Span, str | None]]:
-        if self.comparison is None:
-            return []
-        tickets = sorted(
-            (match.ticket for match in self.comparison.defective), key=lambda ticket: ticket.line_id
-        )
-        cites: list[tuple[str, Span, str | None]] = [
-            (each.line_id, each.span, each.number) for each in tickets
-        ]
-        return cites + [(line.line_id, line.span, line.ticket) for line in self.comparison.cited]
-
-    @cached_property
+    @property
     def entries(self) -> list[Entry]:
+        """Diagnosis waits until it is asked for, and runs once."""
+        if self._entries is None:
+            self._entries = self._diagnosed()
+        return self._entries
+
+    def _diagnosed(self) -> list[Entry]:
         statement, comparison = self.case.statement, self.comparison
         if not (statement and comparison and self.settled and self.variance):
             return []
@@ -113,7 +120,7 @@ class GrainOutcome:
             return []
         return diagnose(self.settlement, statement, comparison, self.settled, self.variance.value)
 
-    @cached_property
+    @property
     def findings(self) -> Sequence[Finding]:
         return [entry.finding() for entry in self.entries]
 
@@ -185,7 +192,7 @@ class GrainOutcome:
             if extra.reading
         ]
         return {
-            "verdict": self.judged and self.judged.value,
+            "verdict": self.judged and str(self.judged),
             "net_settlement": money_text(self.headline.value),
             "settled": self.settled and money_text(self.settled.value),
             "variance": self.variance and money_text(self.variance.value),

@@ -113,7 +113,7 @@ class Pricer:
 
     def _printed_spot(self, printed: Sequence[StatementLine]) -> Number | None:
         contract_prices = {price.value for price in self.prices.values()}
-        for line in reversed(printed):
+        for line in printed[::-1]:
             if not line.price or self.contract_named(line.contract):
                 continue
             if line.contract or line.price.value not in contract_prices:

@@ -7,9 +7,7 @@ from tieout.core.guide import NoteGuide
 from tieout.core.procedure import Loaded, Procedure
 from tieout.core.readings import Interpretation, Reading
 from tieout.core.sources import Bundle
-from tieout.intake.pages.words import is_document
 from tieout.intake.settings import declared_procedure
-from tieout.procedures.grain import keywords
 from tieout.procedures.grain.gsr.case import is_gsr, read_gsr
 from tieout.procedures.grain.outcome import GrainOutcome
 from tieout.procedures.grain.records import GrainCase
@@ -24,6 +22,8 @@ class Grain:
     def load(self, bundle: Bundle, text: str) -> Loaded:
         if is_gsr(text):
             return Loaded([read_gsr(bundle, text)])
+        from tieout.intake.pages.words import is_document
+
         if any(map(is_document, bundle.files)):
             from tieout.procedures.grain.documents.case import read_paper_case
 
@@ -45,6 +45,8 @@ class Grain:
         return Guide(case)
 
     def keywords(self, case: GrainCase) -> Sequence[Interpretation]:
+        from tieout.procedures.grain import keywords
+
         return keywords.read(case)
 
     def starter(self) -> Mapping[str, str]:

@@ -1,9 +1,9 @@
 """The records of a settlement. Both input forms load into these."""
 
+import datetime
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from enum import Enum, auto
 from functools import lru_cache
 from typing import TypeVar
@@ -24,9 +24,16 @@ _PREFIX = re.compile(r"^\D+(?=\d)")
 T = TypeVar("T")
 
 
-@lru_cache(maxsize=4096)
 def match_key(number: str) -> str:
     """A ticket or contract number without the case, punctuation and zero padding that offices vary."""
+    letters, _, digits = number.rpartition("-")
+    if letters.isalpha() and digits.isdecimal():  # the usual form needs no pattern
+        return letters.upper() + (digits.lstrip("0") or "0")
+    return _unpadded(number)
+
+
+@lru_cache(maxsize=4096)
+def _unpadded(number: str) -> str:
     return _PADDING.sub("", number.upper())
 
 
@@ -51,8 +58,8 @@ class Ticket:
     line_id: str
     number: str
     span: Span
-    date: Node[date] | None
-    grades: Mapping[str, Number]
+    date: Node[datetime.date] | None
+    grades: dict[str, Number]
     weight: Number | None = None
     wet_quantity: Number | None = None
     net_quantity: Number | None = None
@@ -113,3 +120,5 @@ class GrainCase:
     notes: Sequence[Note] = ()  # a note printed under a ticket has that ticket's `id` as `under`
     warnings: Sequence[Problem] = ()
     doubts: Sequence[Interpretation] = ()
+    # Reads a case's papers again, with some of their cells corrected.
+    reread: Callable[[Mapping[str, str]], "GrainCase"] | None = None

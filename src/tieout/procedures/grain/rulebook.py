@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tieout.core.graph import Rule
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Rulebook:
     wet_quantity: Rule
     exclusion: Rule

@@ -1,12 +1,12 @@
 """Scales turn a reading, such as 17.2% moisture, into a rate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
-from typing import Protocol
 
 from tieout.core.exact import HUNDRED, ZERO, rounded
 from tieout.core.graph import Number
+from tieout.core.records import copied
 
 
 class OffScaleError(ValueError):
@@ -15,15 +15,6 @@ class OffScaleError(ValueError):
 
 # A rate, its formula, and the formula's inputs, of which the first is the reading.
 Rated = tuple[Decimal, str, tuple[Number, ...]]
-
-
-class Scale(Protocol):
-    def at(self, reading: Number) -> Rated: ...
-
-    def rates(self) -> Sequence[Number]:
-        """The figures that a clerk might have keyed differently."""
-
-    def with_rate(self, old: Number, new: Number) -> "Scale": ...
 
 
 @dataclass(slots=True)
@@ -73,6 +64,12 @@ class Tier:
     flat: Number | None = None  # charged once, on passing the start
     back_to: Number | None = None  # once passed, this tier alone applies, counted from here
 
+    def with_rate(self, old: Number, new: Number) -> "Tier":
+        tier = copied(self)
+        tier.rate = new if self.rate is old else self.rate
+        tier.flat = new if self.flat is old else self.flat
+        return tier
+
 
 @dataclass(slots=True)
 class Range:
@@ -84,6 +81,11 @@ class Range:
     def holds(self, reading: Decimal) -> bool:
         least, most = self.least, self.most
         return (least is None or least.value <= reading) and (most is None or reading <= most.value)
+
+
+@dataclass(slots=True)
+class Limits(Range):
+    reading: str  # the name of the one that is limited
 
 
 @dataclass(slots=True)
@@ -156,13 +158,7 @@ class Tiers:
         return [rate for tier in self.tiers for rate in (tier.rate, tier.flat) if rate]
 
     def with_rate(self, old: Number, new: Number) -> "Tiers":
-        tiers = [
-            replace(
-                tier, rate=new if tier.rate is old else tier.rate, flat=new if tier.flat is old else tier.flat
-            )
-            for tier in self.tiers
-        ]
-        return replace(self, tiers=tiers)
+        return Tiers([tier.with_rate(old, new) for tier in self.tiers], self.whole_steps, self.free)
 
 
 @dataclass(slots=True)
@@ -198,6 +194,11 @@ class Bands:
     def with_rate(self, old: Number, new: Number) -> "Bands":
         bands = [Band(band.span, new if band.total is old else band.total) for band in self.bands]
         return Bands(bands, self.free, self.beyond.with_rate(old, new) if self.beyond else None)
+
+
+# Each gives the rate `at` a reading, the `rates` that a clerk might have keyed differently, and a copy of
+# itself `with_rate` changed.
+Scale = Flat | Water | Tiers | Bands
 
 
 def _past(reading: Decimal, edge: Number, rising: bool) -> bool:

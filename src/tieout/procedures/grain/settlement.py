@@ -3,13 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain
-from operator import attrgetter
 from typing import Any
 
 from tieout.core.exact import MONEY, rounded
 from tieout.core.graph import Graph, Node, Number
-from tieout.core.problems import InputError, Problems, error
+from tieout.core.problems import InputError, Problem, error
 from tieout.core.readings import Reading
 from tieout.procedures.grain.effects import AMENDMENT_RATE, Agreed
 from tieout.procedures.grain.formulas import Product, signed_sum
@@ -22,8 +20,7 @@ from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.terms import RATE, Clause, Stage
 from tieout.procedures.grain.ungraded import can_grade, lines_less_printed_deductions
 
-_STAGE_ORDER = {stage: position for position, stage in enumerate(Stage)}
-_period = attrgetter("period")
+_STAGES = tuple(Stage)
 
 Printed = Mapping[Ticket, Sequence[StatementLine]]
 
@@ -81,7 +78,8 @@ class Settlement:
             clauses = [*self.terms.clauses, *(self.terms.schedules[version].clauses if version >= 0 else ())]
             if waived := self.agreed.waived:
                 clauses = [clause for clause in clauses if clause.name not in waived]
-            self._plans[version] = self.calculator.plan(sorted(clauses, key=_by_stage))
+            in_order = [clause for stage in _STAGES for clause in clauses if clause.stage is stage]
+            self._plans[version] = self.calculator.plan(in_order)
         return self._plans[version]
 
     def _version(self, ticket: Ticket, name: str | None) -> int:
@@ -103,8 +101,9 @@ class Settlement:
 
     def settle_loads(self, printed: Printed, limit: int | None = None) -> None:
         """Work every load. The statement is consulted only for what no other record gives."""
-        calculator, problems = self.calculator, Problems()
-        dated, plan = any(map(_period, self.terms.schedules)), None
+        calculator = self.calculator
+        problems: list[Problem] = []
+        dated, plan = any(schedule.period for schedule in self.terms.schedules), None
         for ticket in self.tickets[:limit]:
             try:
                 if dated or plan is None:
@@ -117,7 +116,8 @@ class Settlement:
                     self.lines[ticket] = calculator.lines(load, parts, plan)
             except InputError as failure:
                 problems += failure.problems
-        problems.raise_errors()
+        if problems:
+            raise InputError(problems)
 
     def _ungraded(self, ticket: Ticket, printed: Sequence[StatementLine]) -> list[Line]:
         load = self.calculator.weigh(ticket, self.calculator.plan(()), self.terms.unit_weight)
@@ -127,7 +127,7 @@ class Settlement:
 
     def settle_net(self) -> Number:
         rule, graph, rounding = self.terms.book.net, self.graph, self.calculator.rounding
-        lines = list(chain.from_iterable(self.lines.values()))
+        lines = [line for lines in self.lines.values() for line in lines]
         left_out = self._left_out() if self.agreed.excluded else ()
         added: list[Number] = []
         taken: list[Number] = []
@@ -184,7 +184,3 @@ class Settlement:
             node_id, amount * quantity.value, self.terms.book.extras, "{0}*{1}", (rate, quantity)
         )
         return Extra(kind, node, False, amount, reading=reading)
-
-
-def _by_stage(clause: Clause) -> int:
-    return _STAGE_ORDER[clause.stage]

@@ -6,9 +6,10 @@ from datetime import date
 from enum import StrEnum
 
 from tieout.core.graph import Node, Number, Rule
+from tieout.core.records import copied
 from tieout.procedures.grain.rounding import Rounding
 from tieout.procedures.grain.rulebook import Rulebook
-from tieout.procedures.grain.scales import Range, Scale
+from tieout.procedures.grain.scales import Limits, Scale
 
 RATE = "USD/unit"
 
@@ -45,11 +46,6 @@ class Period:
 
 
 @dataclass(slots=True)
-class Limits(Range):
-    reading: str  # the name of the one that is limited
-
-
-@dataclass(slots=True)
 class Clock:
     """How a storage or delayed-price clause counts its days."""
 
@@ -83,6 +79,11 @@ class Clause:
     rejection: Limits | None = None
     period: Period | None = None
     clock: Clock | None = None
+
+    def with_scale(self, scale: Scale) -> "Clause":
+        clause = copied(self)
+        clause.scale = scale
+        return clause
 
 
 @dataclass(slots=True)

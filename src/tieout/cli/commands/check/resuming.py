@@ -41,7 +41,8 @@ def run_into(
     with Workspace.open(place, reader, lambda _: batch.reader) as workspace:
         store = _Store(workspace, as_table=isinstance(render, AsTable))
         items = map(store.recall, batch.items())
-        results = batch.run(partial(storable, render, reader), jobs=jobs, scheduler=scheduler, items=items)
+        finish = partial(storable, render, reader)
+        results = batch.run(finish, jobs=jobs, scheduler=scheduler, items=items, read_ahead=False)
         try:
             with closing(results):
                 for group in _grouped(results):

@@ -1,7 +1,7 @@
 """Finds the one rate, in one clause, that would give the amounts printed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from tieout.core.exact import ONE, ZERO, rounded
@@ -18,7 +18,7 @@ _LOADS_PROBED = 4
 _TELLING_STEP = Decimal("0.05")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Fit:
     slip: Slip
     explains: Sequence[LoadMatch]
@@ -50,7 +50,7 @@ def fit_rate(replayer: Replayer, departing: Sequence[LoadMatch], agreeing: Seque
         if best and len(best.explains) == len(departing):
             break
     if best and len(best.explains) == 1:
-        return replace(best, slip=best.slip._replace(words=f"{best.slip.words}, to judge by this line alone"))
+        best.slip.words += ", to judge by this line alone"
     return best
 
 
@@ -77,14 +77,16 @@ def _solutions(replayer: Replayer, probe: LoadMatch) -> Iterator[tuple[Slip, Dec
 
 
 def _roundings(estimate: Decimal, agreed: Decimal) -> Iterator[tuple[Decimal, int]]:
+    tried = [agreed]
     for places in range(_MOST_PLACES + 1):
         value = rounded(estimate, places)
-        if value != agreed and value * agreed >= 0:
+        if value not in tried and value * agreed >= 0:
+            tried.append(value)
             yield value, places
 
 
 def _at(clause: Clause, rate: Number, value: Decimal, dormant: Sequence[Clause]) -> Slip:
-    altered = replace(clause, scale=clause.scale.with_rate(rate, replace(rate, value=value)))
+    altered = clause.with_scale(clause.scale.with_rate(rate, rate.with_value(value)))
     if clause in dormant:
         return added_shrink(altered)
     words = rate_words(clause, value, rate.value) if value else f"leaves out {clause.name}"

@@ -1,9 +1,8 @@
 """Works a load again under altered terms, to see whether that is what the statement did."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 from tieout.core.graph import Graph, Number
 from tieout.core.problems import InputError
@@ -17,28 +16,46 @@ from tieout.procedures.grain.settlement import Settlement
 from tieout.procedures.grain.terms import Clause
 from tieout.procedures.grain.ungraded import can_grade, lines_less_printed_deductions
 
+Reprice = Callable[[Part, StatementLine | None], Number | None]
 
-class Variant(NamedTuple):
+
+@dataclass(slots=True)
+class Variant:
     """The terms as the statement may have applied them to one load."""
 
     clauses: Sequence[Clause]
     unit_weight: Number
-    reprice: Callable[[Part, StatementLine | None], Number | None] | None = None
+    reprice: Reprice | None = None
     printed_quantity: bool = False
 
+    def under(self, clauses: Sequence[Clause]) -> "Variant":
+        return Variant(clauses, self.unit_weight, self.reprice, self.printed_quantity)
 
-class Slip(NamedTuple):
+    def weighing(self, unit_weight: Number) -> "Variant":
+        return Variant(self.clauses, unit_weight, self.reprice, self.printed_quantity)
+
+    def priced(self, reprice: Reprice) -> "Variant":
+        return Variant(self.clauses, self.unit_weight, reprice, self.printed_quantity)
+
+    def as_printed(self) -> "Variant":
+        return Variant(self.clauses, self.unit_weight, self.reprice, printed_quantity=True)
+
+
+@dataclass(slots=True, eq=False)
+class Slip:
     cause: str
     words: str  # what the statement does, completing "The statement ..."
     alter: Callable[[Variant, LoadMatch], Variant | None]  # None where it cannot apply
 
 
-class _Sale(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Sale:
     """A load weighed and priced under a variant, before any charge is worked out."""
 
     load: Weighed
-    parts: Sequence[Part]
+    parts: list[Part]
     plan: Plan | None  # None for a load that cannot be graded
+    lines: list[Line] | None = None  # once the charges are worked out; empty if they cannot be
 
 
 class _RememberingRater(Rater):
@@ -64,28 +81,24 @@ class Replayer:
         self._splits: dict[LoadMatch, list[tuple[Part, StatementLine | None]]] = {}
         self._loads: dict[tuple[object, ...], Weighed] = {}
         self._sales: dict[tuple[object, ...], _Sale | None] = {}
-        self._worked: dict[tuple[object, ...], list[Line] | None] = {}
 
     def lines(self, match: LoadMatch, slips: Sequence[Slip] = ()) -> list[Line] | None:
         """The load under these slips, split as the statement splits it. None if it cannot be worked so."""
-        key = (match, *slips)
-        if key not in self._worked:
-            sale = self._sale(match, slips)
-            self._worked[key] = self._charged(sale, match) if sale else None
-        return self._worked[key]
+        sale = self._sale(match, slips)
+        return (self._charged(sale, match) or None) if sale else None
 
     def reproduces(self, match: LoadMatch, slips: Sequence[Slip] = ()) -> bool:
         if (sale := self._sale(match, slips)) is None:
             return False
-        line_for_line = len(sale.parts) == len(match.printed)
+        printed = match.printed
+        if len(sale.parts) != len(printed):
+            lines = self._charged(sale, match)
+            return bool(lines) and self.judge.agrees(lines, printed)
         # Most slips fail here, on the quantity or the price, and their charges are never worked out.
-        if line_for_line and not all(map(_shows, match.printed, sale.parts)):
+        if not all(_shows(printed[index], part) for index, part in enumerate(sale.parts)):
             return False
-        if not (lines := self.lines(match, slips)):
-            return False
-        if line_for_line:
-            return all(map(self.judge.same, lines, match.printed))
-        return self.judge.agrees(lines, match.printed)
+        lines = self._charged(sale, match)
+        return bool(lines) and all(self.judge.same(line, printed[index]) for index, line in enumerate(lines))
 
     def moves(self, match: LoadMatch, slip: Slip) -> bool:
         """Whether a slip would change this load's amounts at all."""
@@ -109,13 +122,19 @@ class Replayer:
                 self._sales[key] = None
         return self._sales[key]
 
-    def _charged(self, sale: _Sale, match: LoadMatch) -> list[Line] | None:
-        try:
-            if sale.plan is None:
-                return lines_less_printed_deductions(self._calculator, sale.load, sale.parts, match.printed)
-            return self._calculator.lines(sale.load, sale.parts, sale.plan)
-        except InputError:
-            return None
+    def _charged(self, sale: _Sale, match: LoadMatch) -> list[Line]:
+        if sale.lines is None:
+            calculator = self._calculator
+            try:
+                if sale.plan is None:
+                    sale.lines = lines_less_printed_deductions(
+                        calculator, sale.load, sale.parts, match.printed
+                    )
+                else:
+                    sale.lines = calculator.lines(sale.load, sale.parts, sale.plan)
+            except InputError:
+                sale.lines = []
+        return sale.lines
 
     def _weighed(self, ticket: Ticket, plan: Plan, unit_weight: Number) -> Weighed:
         """Only a load that is worked back from its net quantity depends on more than the weight clauses."""
@@ -131,16 +150,16 @@ class Replayer:
         load = self._weighed(ticket, plan, variant.unit_weight)
         if variant.printed_quantity:
             total = sum(line.quantity.value for line in match.printed if line.quantity)
-            owned = _as(load.owned, Decimal(total))
+            owned = load.owned.with_value(Decimal(total))
             load = Weighed(ticket, load.wet, owned if load.net is load.owned else load.net, owned)
         if match not in self._splits:
             self._splits[match] = self._as_split(match)
         sold = self._splits[match]
         parts, rest = [], load.owned
-        for position, (part, printed) in enumerate(sold, 1):
+        for index, (part, printed) in enumerate(sold):
             quantity = rest
-            if position < len(sold):
-                quantity, rest = part.quantity, _as(rest, rest.value - part.quantity.value)
+            if index < len(sold) - 1:
+                quantity, rest = part.quantity, rest.with_value(rest.value - part.quantity.value)
             price = variant.reprice(part, printed) if variant.reprice else None
             parts.append(Part(part.contract, quantity, price or part.price))
         return _Sale(load, parts, None if ungraded else plan)
@@ -180,7 +199,3 @@ def _shows(printed: StatementLine, part: Part) -> bool:
     if printed.quantity and abs(printed.quantity.value - part.quantity.value) > CENT:
         return False
     return not (printed.price and printed.deductions) or printed.price.value == part.price.value
-
-
-def _as(node: Number, value: Decimal) -> Number:
-    return replace(node, value=value)

@@ -1,12 +1,12 @@
 """The slips that need no search: each is one definite change to the terms."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
 from tieout.core.exact import rounded
 from tieout.core.graph import Graph, Number
+from tieout.core.records import copied
 from tieout.procedures.grain.diagnosis.replay import Slip, Variant
 from tieout.procedures.grain.loads import Part
 from tieout.procedures.grain.matching import LoadMatch
@@ -43,11 +43,13 @@ def method_slips(settlement: Settlement) -> Iterator[Slip]:
         scale = clause.scale
         if isinstance(scale, Tiers) and scale.whole_steps is not None:
             words = "prorates part steps of" if scale.whole_steps else "counts part steps as whole ones in"
-            other = replace(clause, scale=replace(scale, whole_steps=not scale.whole_steps))
+            other = clause.with_scale(Tiers(scale.tiers, not scale.whole_steps, scale.free))
             yield swapped("different-method", f"{words} {clause.name}", clause, other)
         if clause.effect is Effect.PER_UNIT and not clause.once:
             words = f"charges {clause.name} on {'net' if clause.on_wet else 'wet'} quantity"
-            yield swapped("different-method", words, clause, replace(clause, on_wet=not clause.on_wet))
+            other = copied(clause)
+            other.on_wet = not clause.on_wet
+            yield swapped("different-method", words, clause, other)
 
 
 def bushel_weight_slips(settlement: Settlement) -> Iterator[Slip]:
@@ -57,12 +59,12 @@ def bushel_weight_slips(settlement: Settlement) -> Iterator[Slip]:
         if pounds != ours.value:
             words = f"takes a bushel to be {pounds} lb where the terms say {ours.text}"
             yield Slip(
-                "different-quantity", words, partial(_with_unit_weight, replace(ours, value=Decimal(pounds)))
+                "different-quantity", words, partial(_with_unit_weight, ours.with_value(Decimal(pounds)))
             )
 
 
 def _with_unit_weight(weight: Number, variant: Variant, match: LoadMatch) -> Variant:
-    return variant._replace(unit_weight=weight)
+    return variant.weighing(weight)
 
 
 def undue_charges(settlement: Settlement, match: LoadMatch, short: Decimal) -> Iterator[Slip]:
@@ -73,21 +75,21 @@ def undue_charges(settlement: Settlement, match: LoadMatch, short: Decimal) -> I
         (Effect.PER_UNIT, rounded(short / quantity, places), terms.unit) for places in (2, 3, 4) if quantity
     ]
     for effect, rate, per in [(Effect.PER_LOAD, short, "load"), *rates] if short > 0 else ():
-        scale = Flat(replace(terms.unit_weight, value=rate))
+        scale = Flat(terms.unit_weight.with_value(rate))
         clause = Clause("undue", terms.book.discount, Stage.SERVICE, effect, scale)
         cause = "freight-not-due" if effect is Effect.PER_UNIT and rate in freights else "charge-not-due"
         yield _adding(cause, f"takes ${rate:f} a {per} that the terms do not provide for", clause)
 
 
 def _adding(cause: str, words: str, clause: Clause) -> Slip:
-    return Slip(cause, words, lambda variant, _: variant._replace(clauses=[*variant.clauses, clause]))
+    return Slip(cause, words, lambda variant, _: variant.under([*variant.clauses, clause]))
 
 
 def swapped(cause: str, words: str, old: Clause, new: Clause) -> Slip:
     def alter(variant: Variant, match: LoadMatch) -> Variant | None:
         if old not in variant.clauses:
             return None
-        return variant._replace(clauses=[new if clause is old else clause for clause in variant.clauses])
+        return variant.under([new if clause is old else clause for clause in variant.clauses])
 
     return Slip(cause, words, alter)
 
@@ -97,17 +99,21 @@ def added_shrink(clause: Clause) -> Slip:
     return _adding("shrink-not-in-contract", words, clause)
 
 
+def _printed_price(part: Part, printed: StatementLine | None) -> Number | None:
+    return printed.price if printed else None
+
+
 # No slip at all: every replay already divides a load as the statement does.
 SPLIT = Slip("contract-split", "sells the load otherwise than the contracts fill", lambda variant, _: variant)
 PRINTED_PRICE = Slip(
     "different-price",
     "uses a price that neither the contract nor the spot prices give",
-    lambda variant, _: variant._replace(reprice=lambda _, printed: printed.price if printed else None),
+    lambda variant, _: variant.priced(_printed_price),
 )
 PRINTED_QUANTITY = Slip(
     "different-quantity",
     "pays for a quantity that the ticket does not give",
-    lambda variant, _: variant._replace(printed_quantity=True),
+    lambda variant, _: variant.as_printed(),
 )
 
 
@@ -118,20 +124,20 @@ def _other_schedule(settlement: Settlement, name: str, governing: str | None) ->
     return Slip(
         "other-schedule",
         words,
-        lambda variant, match: variant._replace(clauses=settlement.plan_for(match.ticket, name).clauses),
+        lambda variant, match: variant.under(settlement.plan_for(match.ticket, name).clauses),
     )
 
 
 def _test_weight(variant: Variant, match: LoadMatch) -> Variant | None:
     measured = match.ticket.grades.get(TEST_WEIGHT)
-    return variant._replace(unit_weight=measured) if measured and measured.value else None
+    return variant.weighing(measured) if measured and measured.value else None
 
 
 def _no_shrink(variant: Variant, match: LoadMatch) -> Variant | None:
     kept = [
         each for each in variant.clauses if not (each.stage is Stage.WEIGHT and MOISTURE in each.readings)
     ]
-    return variant._replace(clauses=kept) if len(kept) < len(variant.clauses) else None
+    return variant.under(kept) if len(kept) < len(variant.clauses) else None
 
 
 def _waiver_missed(clause: Clause) -> Slip:
@@ -152,7 +158,7 @@ def _other_prices(settlement: Settlement) -> Iterator[Slip]:
 
     def at_spot(variant: Variant, match: LoadMatch) -> Variant | None:
         spot = terms.spot.get(match.ticket.date.value) if match.ticket.date else None
-        return variant._replace(reprice=lambda *_: spot) if spot else None
+        return variant.priced(lambda *_: spot) if spot else None
 
     if terms.spot:
         yield Slip("other-price-basis", "pays the spot price on contract grain", at_spot)
@@ -164,4 +170,4 @@ def _priced_at(contract: str, price: Number, words: str) -> Slip:
     def reprice(part: Part, printed: StatementLine | None) -> Number | None:
         return price if part.contract == contract else None
 
-    return Slip("other-price-basis", words, lambda variant, _: variant._replace(reprice=reprice))
+    return Slip("other-price-basis", words, lambda variant, _: variant.priced(reprice))

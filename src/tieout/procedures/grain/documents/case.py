@@ -1,8 +1,7 @@
 """A case folder whose statement or tickets are PDFs, scans or photos."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePath
 
@@ -20,11 +19,6 @@ from tieout.procedures.grain.records import GrainCase
 from tieout.procedures.grain.trade.case import read_case
 
 _KNOWN_PAPER = re.compile(r"contract|discount", re.IGNORECASE)
-
-
-@dataclass(slots=True)
-class _PaperCase(GrainCase):
-    reread: Callable[[Corrections], GrainCase] = field(kw_only=True)
 
 
 class _Papers:
@@ -72,10 +66,11 @@ def read_paper_case(bundle: Bundle, text: str) -> GrainCase:
         advice = f"this file is not read; if it holds the {wanted}, name it {wanted}.pdf or {wanted}.jpg"
         case.warnings = [*case.warnings, *(warning(advice, name) for name in unused)]
     case.doubts = find_doubts(case, list(papers.documents.values()))
-    return _PaperCase(*(getattr(case, each.name) for each in fields(case)), reread=papers.read)
+    case.reread = papers.read
+    return case
 
 
 def corrected(case: GrainCase, readings: Sequence[Reading]) -> GrainCase:
     """The case with each doubtful cell as the readings have it."""
     corrections = dict(correction(each.candidate) for each in readings if each.candidate.effect == CELL)
-    return case.reread(corrections) if corrections and isinstance(case, _PaperCase) else case
+    return case.reread(corrections) if corrections and case.reread else case

@@ -10,8 +10,17 @@ from tieout.core.readings import Note
 from tieout.core.sources import Bundle, Span
 from tieout.intake.notes import notes_in_lines, within_limit
 from tieout.intake.values import date_order_shown
-from tieout.procedures.grain.gsr import sections as part
-from tieout.procedures.grain.gsr.sections import Fields, is_furniture, require_sections, split_sections
+from tieout.procedures.grain.gsr.sections import (
+    CONTRACT,
+    CORRESPONDENCE,
+    SCHEDULES,
+    STATEMENT,
+    TICKETS,
+    Fields,
+    is_furniture,
+    require_sections,
+    split_sections,
+)
 from tieout.procedures.grain.gsr.terms import read_terms
 from tieout.procedures.grain.records import (
     DAMAGE,
@@ -39,27 +48,25 @@ _FIGURE = re.compile(r"[-−–(+$]*\d[\d,.]*[-)]?")
 
 
 def is_gsr(text: str) -> bool:
-    return bool(_MARK.search(text))
+    return text.startswith("GRAIN SETTLEMENT FILE ") or bool(_MARK.search(text))
 
 
 def read_gsr(bundle: Bundle, text: str) -> GrainCase:
     name, problems = bundle.main, Problems()
     sections = split_sections(name, text, problems)
-    title = next((found for span in sections[0] if (found := _TITLE.search(span.text))), None)
-    case_id = title[1] if title else bundle.name
+    case_id = _title(sections[0]) or bundle.name
     require_sections(name, text, sections, problems)
-    if not sections.keys() >= {part.CONTRACT, part.SCHEDULES, part.TICKETS, part.STATEMENT}:
+    if any(number not in sections for number in (CONTRACT, SCHEDULES, TICKETS, STATEMENT)):
         problems.raise_errors(case_id)
     fields = Fields(problems)
-    dated = [*sections[part.CONTRACT], *sections[part.TICKETS]] if "/" in text else []
-    order = date_order_shown(day for span in dated for day in _SLASHED_DATE.findall(span.text))
-    start = next(iter(sections[part.CONTRACT]), Span(name, 1, ""))
-    terms = read_terms(sections[part.CONTRACT], sections[part.SCHEDULES], fields, order, start)
-    tickets, notes = _tickets(sections[part.TICKETS], fields, order)
+    order = _date_order(sections[CONTRACT] + sections[TICKETS]) if "/" in text else None
+    start = sections[CONTRACT][0] if sections[CONTRACT] else Span(name, 1, "")
+    terms = read_terms(sections[CONTRACT], sections[SCHEDULES], fields, order, start)
+    tickets, notes = _tickets(sections[TICKETS], fields, order)
     if not tickets and not problems.has_errors:
         problems.error("section 3 has no scale ticket", name)
-    statement = _statement(sections[part.STATEMENT], fields, name)
-    letters = [(span.line, span.text) for span in sections.get(part.CORRESPONDENCE, ())]
+    statement = _statement(sections[STATEMENT], fields, name)
+    letters = [(span.line, span.text) for span in sections.get(CORRESPONDENCE, ())]
     if len(letters) != 1 or letters[0][1].strip(" .()-").casefold() != "none":
         notes += notes_in_lines(name, letters, problems)
     problems.raise_errors(case_id)
@@ -67,7 +74,18 @@ def read_gsr(bundle: Bundle, text: str) -> GrainCase:
     return GrainCase(case_id, terms, tickets, statement, notes, problems)
 
 
-def _tickets(lines: Sequence[Span], fields: Fields, order: str | None) -> tuple[list[Ticket], list[Note]]:
+def _title(lines: list[Span]) -> str | None:
+    for span in lines:
+        if found := _TITLE.search(span.text):
+            return found[1]
+    return None
+
+
+def _date_order(lines: list[Span]) -> str | None:
+    return date_order_shown([day for span in lines for day in _SLASHED_DATE.findall(span.text)])
+
+
+def _tickets(lines: list[Span], fields: Fields, order: str | None) -> tuple[list[Ticket], list[Note]]:
     tickets, notes = [], []
     remarks: list[list[Span]] = []
     under: list[str] = []
@@ -96,58 +114,71 @@ def _tickets(lines: Sequence[Span], fields: Fields, order: str | None) -> tuple[
     return without_repeats(tickets, fields.problems), notes
 
 
-def _is_row(words: Sequence[str]) -> bool:
+def _is_row(words: list[str]) -> bool:
     """A damaged row must not pass for a note: anything that is mostly figures counts as a row."""
-    if not _LINE_ID.fullmatch(words[0]):
+    if not _is_line_id(words[0]):
         return len(words) > 5 and _figures(words) >= len(words) - 1
     return all(word[-1].isdigit() for word in words[1:3]) or _figures(words) * 2 > len(words)
 
 
-def _figures(words: Sequence[str]) -> int:
+def _is_line_id(word: str) -> bool:
+    return (word.startswith("ST-") and word[3:].isalnum()) or _LINE_ID.fullmatch(word) is not None
+
+
+def _figures(words: list[str]) -> int:
     return sum(word[-1].isdigit() or word[0].isdigit() for word in words)
 
 
-def _ticket(words: Sequence[str], span: Span, fields: Fields, order: str | None) -> Ticket | None:
+def _ticket(words: list[str], span: Span, fields: Fields, order: str | None) -> Ticket | None:
     if len(words) < 9 or (len(words) > 9 and not any(word[:3].isalpha() for word in words[2:5])):
         columns = "line, ticket, date, gross, tare, net, moisture, test weight and damage"
         fields.problems.error(f"a ticket's row has 9 values ({columns}), and this has {len(words)}", span)
         return None
-    line_id, number, *day, gross, tare, net, moisture, test_weight, damage = words
+    line_id, number, day = words[0], words[1], " ".join(words[2:-6])
+    gross, tare, net, moisture, test_weight, damage = words[-6:]
     grades = {
         MOISTURE: fields.number(f"{number}.{MOISTURE}", moisture, PERCENT, span),
         TEST_WEIGHT: fields.number(f"{number}.{TEST_WEIGHT}", test_weight, "lb", span),
         DAMAGE: fields.number(f"{number}.{DAMAGE}", damage, PERCENT, span),
     }
     known = len(fields.problems)
-    loaded = fields.number(f"{number}.gross_weight", gross, "lb", span)
-    empty = fields.number(f"{number}.tare_weight", tare, "lb", span)
+    loaded = empty = None
+    if not _foots(gross, tare, net):  # these two serve only to check the net
+        loaded = fields.number(f"{number}.gross_weight", gross, "lb", span)
+        empty = fields.number(f"{number}.tare_weight", tare, "lb", span)
     weight = fields.number(f"{number}.net_weight", net, "lb", span)
-    date = fields.date(f"{number}.date", " ".join(day), span, order)
+    date = fields.date(f"{number}.date", day, span, order)
     ticket = Ticket(line_id.upper(), number, span, date, grades, weight, prints_line_id=True)
     if len(fields.problems) == known:
         check_ticket(ticket, loaded, empty, fields.problems)
     return ticket
 
 
-def _statement(lines: Sequence[Span], fields: Fields, name: str) -> Statement:
+def _foots(gross: str, tare: str, net: str) -> bool:
+    whole = gross.isdecimal() and tare.isdecimal() and net.isdecimal()
+    return whole and max(len(gross), len(tare), len(net)) < 10 and int(gross) - int(tare) == int(net)
+
+
+def _statement(lines: list[Span], fields: Fields, name: str) -> Statement:
     loads, others = [], []
     net: Number | None = None
     for span in lines:
         words = span.text.split()
         if is_furniture(words):
             continue
-        line_id, figures = words[0].upper(), words[2:]
-        shaped_as_a_load = len(words) == 7 and words[2][0].isdigit() and not _WORD.fullmatch(words[1])
-        if shaped_as_a_load or not (label := " ".join(filter(_WORD.fullmatch, words[1:]))):
-            loads += _load_line(words, span, fields)
-        elif not figures or not _FIGURE.fullmatch(figures[-1]):
+        line_id, last = words[0].upper(), words[-1]
+        shaped_as_a_load = len(words) == 7 and words[2][0].isdigit() and not _is_word(words[1])
+        if shaped_as_a_load or not (label := " ".join([word for word in words[1:] if _is_word(word)])):
+            if load := _load_line(line_id, words, span, fields):
+                loads.append(load)
+        elif len(words) < 3 or not _FIGURE.fullmatch(last):
             fields.problems.error(f"the {label} line does not end with an amount", span)
         elif label.upper().startswith("NET"):
             if net:
                 fields.problems.error("the statement has a second net line", span)
-            net = fields.number(f"{line_id}.net", figures[-1], MONEY, span, signed=True)
+            net = fields.number(f"{line_id}.net", last, MONEY, span, signed=True)
         else:
-            amount = fields.number(f"{line_id}.amount", figures[-1], MONEY, span, signed=True)
+            amount = fields.number(f"{line_id}.amount", last, MONEY, span, signed=True)
             others.append(StatementLine(line_id, span, LineKind.OTHER, label, amount))
     if net is None and not any("NET" in span.text.upper() for span in lines):
         fields.problems.error("the statement has no NET SETTLEMENT line", lines[-1] if lines else name)
@@ -155,19 +186,22 @@ def _statement(lines: Sequence[Span], fields: Fields, name: str) -> Statement:
     return Statement(loads, others, net)
 
 
-def _load_line(words: Sequence[str], span: Span, fields: Fields) -> list[StatementLine]:
+def _is_word(text: str) -> bool:
+    return not text[-1].isdecimal() and _WORD.fullmatch(text) is not None
+
+
+def _load_line(line_id: str, words: list[str], span: Span, fields: Fields) -> StatementLine | None:
     if len(words) != 7:
         columns = "line, ticket, bushels, price, gross, discount and amount"
         fields.problems.error(f"a statement line has 7 values ({columns}), and this has {len(words)}", span)
-        return []
-    line_id = words[0].upper()
+        return None
     quantity = fields.number(f"{line_id}.bushels", words[2], "bu", span)
     price = fields.number(f"{line_id}.price", words[3], RATE, span)
     value = fields.number(f"{line_id}.gross", words[4], MONEY, span, signed=True)
     discount = fields.number(f"{line_id}.discount", words[5], MONEY, span, signed=True)
     discount.value = abs(discount.value)
     amount = fields.number(f"{line_id}.amount", words[6], MONEY, span, signed=True)
-    return [StatementLine(line_id, span, LOAD, words[1], amount, None, quantity, price, value, discount)]
+    return StatementLine(line_id, span, LOAD, words[1], amount, None, quantity, price, value, discount)
 
 
 def _refuse_repeated_ids(lines: Sequence[Ticket | StatementLine], problems: Problems) -> None:

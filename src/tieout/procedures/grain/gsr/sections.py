@@ -2,16 +2,16 @@
 
 import datetime
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tieout.core.exact import DATE, ZERO
 from tieout.core.graph import Node, Number, source
 from tieout.core.problems import Problems
 from tieout.core.sources import Span
-from tieout.intake.values import parse_date, parse_number
+from tieout.intake.values import bare_number, parse_date, parse_number
 
-CONTRACT, SCHEDULES, TICKETS, STATEMENT, CORRESPONDENCE, PANEL = range(1, 7)
+CONTRACT, SCHEDULES, TICKETS, STATEMENT, CORRESPONDENCE, PANEL = 1, 2, 3, 4, 5, 6
 
 _TITLES = {
     CONTRACT: "CONTRACT",
@@ -21,29 +21,32 @@ _TITLES = {
     CORRESPONDENCE: "CORRESPONDENCE",
     PANEL: "SETTLEMENT PANEL",
 }
-_HEADING = re.compile(r"\n[^\S\n]{0,3}([1-6])[.)][^\S\n](.*)")
+_HEADING = re.compile(r"\s{0,3}([1-6])[.)]\s(.*)")
 
 
 def split_sections(name: str, text: str, problems: Problems) -> dict[int, list[Span]]:
     """The lines of each section that are not blank, without its heading. Section 0 is what precedes them."""
-    sections: dict[int, list[Span]] = {}
-    text = f"\n{text}"  # so that a line's index is its number
-    lines, section, first = text.split("\n"), 0, 1
-    for heading in _HEADING.finditer(text):
-        if _TITLES[int(heading[1])] not in " ".join(heading[2].upper().split()):
+    spans: list[Span] = []
+    sections = {0: spans}
+    for index, line in enumerate(text.split("\n")):
+        if not (printed := line.lstrip()):
             continue
-        number = text.count("\n", 0, heading.end())
-        sections[section] = _spans(name, lines, first, number)
-        section, first = int(heading[1]), number + 1
+        span = Span(name, index + 1, line)
+        if not (printed[0].isdigit() and (section := _section_opened_by(line))):
+            spans.append(span)
+            continue
         if section in sections and len(sections) > 2:
-            message = f"section {section} appears twice; a file holds one settlement"
-            problems.error(message, Span(name, number, lines[number]))
-    sections[section] = _spans(name, lines, first, len(lines))
+            problems.error(f"section {section} appears twice; a file holds one settlement", span)
+        spans = sections[section] = []
     return sections
 
 
-def _spans(name: str, lines: Sequence[str], first: int, end: int) -> list[Span]:
-    return [Span(name, number, line) for number, line in enumerate(lines[first:end], first) if line.strip()]
+@lru_cache(maxsize=64)
+def _section_opened_by(line: str) -> int | None:
+    heading = _HEADING.match(line)
+    if heading and _TITLES[int(heading[1])] in " ".join(heading[2].upper().split()):
+        return int(heading[1])
+    return None
 
 
 def require_sections(name: str, text: str, sections: dict[int, list[Span]], problems: Problems) -> None:
@@ -62,6 +65,8 @@ class Fields:
     problems: Problems
 
     def number(self, node_id: str, text: str, unit: str, span: Span, *, signed: bool = False) -> Number:
+        if (value := bare_number(text)) is not None:
+            return source(node_id, value, unit, span)
         try:
             value = parse_number(text)
             if not signed and value < ZERO:
@@ -83,6 +88,6 @@ class Fields:
         self.problems.error(f"{node_id.rpartition('.')[2].replace('_', ' ')}: {cause}", span)
 
 
-def is_furniture(words: Sequence[str]) -> bool:
+def is_furniture(words: list[str]) -> bool:
     """A row of column headings, or a rule drawn under one."""
-    return words[0].upper() == "LINE" or not words[0].strip("-=_")
+    return not words[0][-1].isdigit() and (words[0].upper() == "LINE" or not words[0].strip("-=_"))

@@ -3,10 +3,11 @@
 import datetime
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from tieout.core.exact import CHOICE, MONEY, PERCENT
 from tieout.core.graph import Node, Number, source
-from tieout.core.problems import suggestion
+from tieout.core.problems import Problems, suggestion
 from tieout.core.sources import Span
 from tieout.procedures.grain.gsr.sections import Fields
 from tieout.procedures.grain.records import DAMAGE, MOISTURE, TEST_WEIGHT
@@ -56,56 +57,73 @@ _ENTRY = re.compile(rf"({'|'.join(_KEYS)})(?::? (.*)|:?)", re.IGNORECASE)
 _BLANKS = frozenset({"", "-", "N/A"})
 _TO = re.compile(" to ", re.IGNORECASE)
 _SCHEDULE = re.compile(r"SCHEDULE[- ](\w+):?", re.IGNORECASE)
-_DISCOUNT = re.compile(
-    r"(\S+) (MOISTURE|TEST WEIGHT|DAMAGE) each (\S+) \S+ (over|under) (\S+) at (\S+) per bu\w*", re.IGNORECASE
-)
-_READINGS = {"MOISTURE": MOISTURE, "TEST WEIGHT": TEST_WEIGHT, "DAMAGE": DAMAGE}
+_LINKS = re.compile(r"each at per bu\w*", re.IGNORECASE)
+_READINGS = {"moisture": MOISTURE, "test weight": TEST_WEIGHT, "damage": DAMAGE}
+_RATE_EXAMPLE = "DS-A01  MOISTURE  each 1.0 pct over 15.5  at 0.0386 per bushel"
+
+
+def _key_and_value(span: Span, problems: Problems) -> tuple[str, str] | None:
+    key, _, value = span.text.strip().partition("  ")
+    if key in _IDS:  # set out in columns, as the file is usually printed
+        return key, _single_spaced(value.lstrip())
+    if entry := _ENTRY.fullmatch(_single_spaced(span.text.strip())):
+        return entry[1].upper(), entry[2] or ""
+    key = re.split(r"\s{2,}|\t", span.text.strip())[0]
+    problems.error(f"{key!r} is not a term of the contract; {suggestion(key, _KEYS)}", span)
+    return None
+
+
+def _single_spaced(text: str) -> str:
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
+def _is_blank(value: str) -> bool:
+    return len(value) <= len("N/A") and value.upper() in _BLANKS
+
+
+@dataclass(slots=True)
+class _Entry:
+    text: str
+    span: Span
 
 
 class _Contract:
     """The keys of section 1."""
 
-    def __init__(self, lines: Sequence[Span], fields: Fields, date_order: str | None, start: Span) -> None:
+    def __init__(self, lines: list[Span], fields: Fields, date_order: str | None, start: Span) -> None:
         self.fields, self.date_order, self.start = fields, date_order, start
-        self.entries: dict[str, tuple[str, Span]] = {}
+        self.entries: dict[str, _Entry] = {}
         for span in lines:
-            key, _, value = span.text.strip().partition("  ")
-            if key in _IDS:  # set out in columns, as the file is usually printed
-                value = " ".join(value.split())
-            elif entry := _ENTRY.fullmatch(" ".join(span.text.split())):
-                key, value = entry[1].upper(), entry[2] or ""
-            else:
-                key = re.split(r"\s{2,}|\t", span.text.strip())[0]
-                fields.problems.error(
-                    f"{key!r} is not a term of the contract; {suggestion(key, _KEYS)}", span
-                )
+            if (given := _key_and_value(span, fields.problems)) is None:
                 continue
-            if self.entries.setdefault(key, (value, span))[0] != value:
+            key, value = given
+            if self.entries.setdefault(key, _Entry(value, span)).text != value:
                 fields.problems.error(f"{key} is given twice, with different values", span)
 
-    def _entry(self, key: str, required: bool) -> tuple[str, Span] | None:
+    def _entry(self, key: str, required: bool) -> _Entry | None:
         entry = self.entries.get(key)
-        if entry and entry[0].upper() not in _BLANKS:
+        if entry and not _is_blank(entry.text):
             return entry
         if required:
             self.fields.problems.error(
-                f"{key} is {'blank' if entry else 'missing'}", entry[1] if entry else self.start
+                f"{key} is {'blank' if entry else 'missing'}", entry.span if entry else self.start
             )
         return None
 
     def text(self, key: str, required: bool = False) -> str:
-        return entry[0] if (entry := self._entry(key, required)) else ""
+        return entry.text if (entry := self._entry(key, required)) else ""
 
     def number(self, key: str, unit: str, required: bool, *, signed: bool = False) -> Number | None:
         entry = self._entry(key, required)
-        return entry and self.fields.number(_IDS[key], entry[0], unit, entry[1], signed=signed)
+        return self.fields.number(_IDS[key], entry.text, unit, entry.span, signed=signed) if entry else None
 
     def date(self, key: str, text: str | None = None) -> Node[datetime.date] | None:
         entry = self._entry(key, True)
-        return entry and self.fields.date(_IDS[key], text or entry[0], entry[1], self.date_order)
+        return self.fields.date(_IDS[key], text or entry.text, entry.span, self.date_order) if entry else None
 
     def choice(self, key: str, options: Sequence[str]) -> Node[str]:
-        text, span = self._entry(key, True) or ("", self.start)
+        entry = self._entry(key, True) or _Entry("", self.start)
+        text, span = entry.text, entry.span
         word = text.upper().replace(" ", "-")
         if text and options and word not in options:
             self.fields.problems.error(f"{key} cannot be {text!r}; {suggestion(word, options)}", span)
@@ -114,15 +132,15 @@ class _Contract:
     def period(self, key: str) -> Period | None:
         if not (entry := self._entry(key, False)):
             return None
-        ends = [self.date(key, text) for text in _TO.split(entry[0])]
+        ends = [self.date(key, text) for text in _TO.split(entry.text)]
         if len(ends) != 2:
-            self.fields.problems.error(f"{key} must be two dates with 'to' between them", entry[1])
+            self.fields.problems.error(f"{key} must be two dates with 'to' between them", entry.span)
         return Period(*[end.value for end in ends[:2] if end])
 
 
 def read_terms(
-    contract_lines: Sequence[Span],
-    schedule_lines: Sequence[Span],
+    contract_lines: list[Span],
+    schedule_lines: list[Span],
     fields: Fields,
     date_order: str | None,
     start: Span,
@@ -192,39 +210,49 @@ def _shrink_and_freight(keys: _Contract) -> tuple[list[Clause], list[Clause]]:
     return clauses, dormant
 
 
-def _schedules(lines: Sequence[Span], fields: Fields) -> list[Schedule]:
+def _schedules(lines: list[Span], fields: Fields) -> list[Schedule]:
     found: dict[str, dict[str, Clause]] = {}
     headings: dict[str, Span] = {}
     name = None
     for span in lines:
-        line = " ".join(span.text.split())
-        if name and (discount := _DISCOUNT.fullmatch(line)):
-            clause = _discount(discount, span, fields)
+        words = span.text.split()
+        if name and (clause := _discount(words, span, fields)):
             if found[name].setdefault(clause.name, clause) is not clause:
                 fields.problems.error(f"{name} has two rates for {clause.name}", span)
-        elif heading := _SCHEDULE.match(line):
+        elif heading := _SCHEDULE.match(" ".join(words)):
             name = f"SCHEDULE-{heading[1].upper()}"
             found.setdefault(name, {})
             headings[name] = span
         else:
-            example = "DS-A01  MOISTURE  each 1.0 pct over 15.5  at 0.0386 per bushel"
-            fields.problems.error(f"expected a schedule's name, or a rate such as: {example}", span)
+            fields.problems.error(f"expected a schedule's name, or a rate such as: {_RATE_EXAMPLE}", span)
     for name, clauses in found.items():
         if len(clauses) < len(_READINGS):
-            missing = [each for each in _READINGS if each.lower() not in clauses]
+            missing = [each.upper() for each in _READINGS if each not in clauses]
             fields.problems.error(f"{name} has no rate for {' or '.join(missing)}", headings[name])
     if not lines:
         fields.problems.error("section 2 has no discount schedule")
     return [Schedule(name, list(clauses.values())) for name, clauses in found.items()]
 
 
-def _discount(match: re.Match[str], span: Span, fields: Fields) -> Clause:
-    line_id, title, step_text, direction, trigger, rate = match.groups()
-    reading = _READINGS[title.upper()]
+def _discount(words: list[str], span: Span, fields: Fields) -> Clause | None:
+    """None unless the line is worded as `_RATE_EXAMPLE` is."""
+    if len(words) < 11:
+        return None
+    each, step_text, _, direction, trigger, at, rate, per, bushel = words[-9:]
+    line_id, title, direction = words[0], " ".join(words[1:-9]).lower(), direction.lower()
+    reading = _READINGS.get(title)
+    if not (reading and direction in ("over", "under") and _are_links(each, at, per, bushel)):
+        return None
     unit = "lb" if reading == TEST_WEIGHT else PERCENT
     step = None if step_text == "1.0" else fields.number(f"{line_id}.step", step_text, unit, span)
     if step and not step.value:
         fields.refuse(step.id, "it must be more than zero", span)
     start = fields.number(f"{line_id}.trigger", trigger, unit, span)
-    tier = Tier(start, direction.lower() == "over", fields.number(f"{line_id}.rate", rate, RATE, span), step)
-    return Clause(title.lower(), GSR.discount, QUALITY, PER_UNIT, Tiers((tier,), False), (reading,))
+    tier = Tier(start, direction == "over", fields.number(f"{line_id}.rate", rate, RATE, span), step)
+    return Clause(title, GSR.discount, QUALITY, PER_UNIT, Tiers((tier,), False), (reading,))
+
+
+def _are_links(each: str, at: str, per: str, bushel: str) -> bool:
+    if each == "each" and at == "at" and per == "per" and bushel == "bushel":
+        return True
+    return _LINKS.fullmatch(f"{each} {at} {per} {bushel}") is not None

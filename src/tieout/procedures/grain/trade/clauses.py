@@ -7,8 +7,8 @@ from itertools import combinations
 from tieout.core.exact import DAYS, PERCENT
 from tieout.core.graph import Node, Rule
 from tieout.intake.settings import Settings
-from tieout.procedures.grain.scales import Flat
-from tieout.procedures.grain.terms import DAYS_STORED, RATE, Clause, Clock, Effect, Limits, Period, Stage
+from tieout.procedures.grain.scales import Flat, Limits
+from tieout.procedures.grain.terms import DAYS_STORED, RATE, Clause, Clock, Effect, Period, Stage
 from tieout.procedures.grain.trade.headings import READING_UNITS, reading_called
 from tieout.procedures.grain.trade.scales import read_scale
 
