@@ -12,6 +12,7 @@ from timing.measures import MEASURES, Bench
 
 import tieout
 from tieout.checking.batch import cores
+from tieout.core.compiled import is_compiled
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
 TABLE = re.compile(r"(?<=<!-- speed -->\n).*?(?=<!-- /speed -->)", re.DOTALL)
@@ -22,7 +23,7 @@ def options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=f"any of {', '.join(MEASURES)}")
     parser.add_argument("--files", type=int, default=FULL_SIZE, help="the size of the batch")
-    parser.add_argument("--rounds", type=int, default=3, help="how often each side runs")
+    parser.add_argument("--rounds", type=int, default=5, help="how often each side runs")
     parser.add_argument("--cpu", action="store_true", help="count processor time; leaves out `jobs`")
     parser.add_argument("--write", action="store_true", help="put the table in docs/performance.md")
     chosen = parser.parse_args()
@@ -45,7 +46,9 @@ def table(chosen):
     machine = f"{cores()} cores ({platform.machine()}, {platform.system()})"
     yield ""
     yield f"Python {platform.python_version()} on {machine}, with a load average of {load:.1f} at the start."
-    yield f"Rounds: {chosen.rounds}. Times are {'processor time' if chosen.cpu else 'by the clock'}."
+    times = "processor time" if chosen.cpu else "by the clock"
+    engine = "compiled" if is_compiled() else "not compiled"
+    yield f"The engine is {engine}. Rounds: {chosen.rounds}. Times are {times}."
 
 
 def main():

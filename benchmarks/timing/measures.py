@@ -2,6 +2,7 @@
 
 import filecmp
 import json
+import os
 import subprocess
 import sys
 import time
@@ -175,6 +176,17 @@ def start(bench):
         yield Row(measure, "", f"{cost.seconds:.2f} s", f"under {limit} s", cost.seconds < limit)
 
 
+def uncompiled(bench):
+    """The first two measures again, as a machine with no C compiler would run them."""
+    size = ["--files", str(bench.files), "--rounds", "1", *["--cpu"] * bench.cpu]
+    command = [sys.executable, HERE.parent / "speed.py", "arithmetic", "files", *size]
+    table = subprocess.check_output(command, env=os.environ | {"TIEOUT_COMPILE": "0"}, encoding="utf-8")
+    assert "not compiled" in table
+    for line in table.splitlines()[2:4]:
+        measure, against, result, *_ = line.strip("| ").split(" | ")
+        yield Row(f"{measure}; not compiled", against, result)
+
+
 def roster(bench):
     folder = corpus.write_roster(bench.scratch / "roster", bench.files // 5)
     (cost,) = bench.best(partial(bench.check, "students", folder))
@@ -193,4 +205,6 @@ def notes(bench):
     yield Row(f"{cases:,} files with notes, `local`, one job", "", result)
 
 
-MEASURES = {each.__name__: each for each in (arithmetic, files, jobs, scale, start, roster, notes)}
+MEASURES = {
+    each.__name__: each for each in (arithmetic, files, jobs, scale, start, uncompiled, roster, notes)
+}

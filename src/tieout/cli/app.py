@@ -11,7 +11,8 @@ import typer
 
 import tieout
 from tieout.cli import commands
-from tieout.cli.console import UNREADABLE, complain
+from tieout.cli.console import FAILED_ON_REQUEST, UNREADABLE, complain
+from tieout.core.compiled import is_compiled
 from tieout.core.problems import InputError
 
 # Imports and evidence graphs make many objects and no garbage, so Python's usual 700 only wastes time.
@@ -24,9 +25,27 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _show_whether_compiled(asked: bool) -> None:
+    if asked:
+        compiled = is_compiled()
+        print(
+            "compiled" if compiled else "not compiled: the results are the same, but large batches are slower"
+        )
+        raise typer.Exit(0 if compiled else FAILED_ON_REQUEST)
+
+
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+    compiled: Annotated[
+        bool,
+        typer.Option(
+            "--compiled",
+            callback=_show_whether_compiled,
+            is_eager=True,
+            help="Say if the engine is compiled.",
+        ),
     ] = False,
 ) -> None:
     """Re-perform a calculation from its records, and prove every figure."""
