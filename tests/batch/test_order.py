@@ -34,7 +34,7 @@ def test_only_so_much_is_read_ahead_and_less_of_large_items(size, most_ahead):
     assert next(endless) - 3000 <= most_ahead
 
 
-@pytest.mark.parametrize(("size", "most_ahead"), [(1, 31), (5_000_000, 0)])
+@pytest.mark.parametrize(("size", "most_ahead"), [(1, 127), (5_000_000, 0)])
 def test_one_process_too_reads_only_so_much_ahead(size, most_ahead):
     endless = count()
     assert list(islice(in_turns(abs, endless, lambda _: size), 65)) == list(range(65))

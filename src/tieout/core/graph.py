@@ -126,7 +126,7 @@ class Graph:
 
     def caveats(self) -> list[str]:
         """Every caveat starts on a named node or on one of its inputs, so there is no need to walk."""
-        nodes = [*self._by_id.values(), *self._new]
+        nodes = list(self.named.values()) if self._by_id else self._new
         found = [each.caveat for node in nodes for each in node.inputs if each.caveat is not None]
         found += [node.caveat for node in nodes if node.caveat is not None]
         return list(dict.fromkeys(found)) if found else found

@@ -122,12 +122,21 @@ def _folder_files(folder: Path) -> dict[str, bytes]:
 def read_file(path: StrPath) -> bytes:
     """A file's bytes, within the size limit."""
     try:
-        with open(path, "rb", io.DEFAULT_BUFFER_SIZE) as file:
+        with io.FileIO(path) as file:
             if (size := os.fstat(file.fileno()).st_size) <= FILE_BYTES:
-                return file.read(size or FILE_BYTES)  # a pipe has no size
+                return _whole(file, size)
         cause = f"larger than the limit of {FILE_BYTES // MEGABYTE} MB"
     except FileNotFoundError:
         cause = "no such file or folder"
     except OSError as failure:
         cause = f"cannot be read: {failure.strerror}"
     raise InputError(error(cause, Path(path).name))
+
+
+def _whole(file: io.FileIO, size: int) -> bytes:
+    """One read is usually enough, but a pipe has no size and a network drive may give a file in parts."""
+    data = file.read(size)
+    if size and len(data) == size:
+        return data
+    with io.BufferedReader(file) as rest:
+        return data + rest.read(FILE_BYTES - len(data))

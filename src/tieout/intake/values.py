@@ -76,11 +76,12 @@ _remembered: dict[str, Decimal] = {}
 
 
 def bare_number(text: str) -> Decimal | None:
-    """A number written as digits with at most one point, as nearly all are. None for any other text."""
+    """A number that is only a minus sign, digits and a point, as nearly all are. None for other text."""
     short = len(text) <= _SHORT and "." in text
     if short and (known := _remembered.get(text)) is not None:
         return known
-    if not (0 < len(text) <= 15 and text[0].isdigit()) or "e" in text or "E" in text:
+    first = 1 if text.startswith("-") else 0
+    if not (first < len(text) <= 15 and text[first].isdigit()) or "e" in text or "E" in text:
         return None
     try:
         value = _decimal(text)
@@ -97,8 +98,8 @@ def parse_number(text: str, decimal_mark: str | None = POINT) -> Decimal:
     """Read `1234.5`, `$1,234.50`, `(12.00)`, `12.00-` or `15.5%`. With no mark known, `1,234` is refused."""
     if decimal_mark != POINT and isinstance(text, Stored):
         decimal_mark = POINT
-    if decimal_mark == POINT and (size := bare_number(text.removeprefix("-"))) is not None:
-        return size.copy_negate() if text.startswith("-") else size
+    if decimal_mark == POINT and (bare := bare_number(text)) is not None:
+        return bare
     marks = (decimal_mark,) if decimal_mark else (POINT, COMMA)
     values = [value for mark in marks if (value := _number(text, mark)) is not None]
     if not values:

@@ -16,7 +16,6 @@ _CHUNK_SECONDS = 0.1
 _CHUNK_ITEMS = 128
 _CHUNK_BYTES = 4_000_000
 _CHUNKS_AHEAD = 3  # for each slot
-_TURN_ITEMS = 32
 
 
 class WorkersError(Exception):
@@ -64,7 +63,7 @@ def in_chunks(
 def in_turns(work: Callable[[T], R], items: Iterable[T], size: Callable[[T], int]) -> Iterator[R]:
     """Like `map`, in this thread. Reading, work and writing each go faster when they have a run of items."""
     remaining = iter(items)
-    while chunk := _take(islice(remaining, _TURN_ITEMS), size):
+    while chunk := _take(islice(remaining, _CHUNK_ITEMS), size):
         done, since = [], time.perf_counter()
         for item in chunk:
             done.append(work(item))

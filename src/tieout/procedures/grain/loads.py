@@ -96,14 +96,14 @@ class LoadCalculator:
     ) -> Number:
         value = rounded(value, self.rounding.quantity, self.rounding.mode)
         return self.graph.derive(
-            node_id, value, self.terms.unit, rule, self._quantity_formulas[expression], inputs
+            node_id, value, self.terms.unit, rule, self._quantity_formulas.of(expression), inputs
         )
 
     def money(
         self, node_id: str, value: Decimal, rule: Rule, expression: str, inputs: tuple[Node[Any], ...]
     ) -> Number:
         value = rounded(value, self.rounding.money, self.rounding.mode)
-        return self.graph.derive(node_id, value, MONEY, rule, self._money_formulas[expression], inputs)
+        return self.graph.derive(node_id, value, MONEY, rule, self._money_formulas.of(expression), inputs)
 
     def weigh(self, ticket: Ticket, plan: Plan, unit_weight: Number) -> Weighed:
         if ticket.net_quantity:

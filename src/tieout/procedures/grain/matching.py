@@ -62,7 +62,8 @@ class Judge:
         """`agrees`, for one line a side."""
         if self.lenient:
             return self.agrees([line], [printed])
-        return rounded(line.amount.value, self.places, self.mode) == printed.amount.value
+        ours, theirs = line.amount.value, printed.amount.value
+        return ours == theirs or rounded(ours, self.places, self.mode) == theirs
 
     def agrees(self, lines: Sequence[Line], printed: Sequence[StatementLine]) -> bool:
         """With rounding unstated, a cent on each figure and the last digit of a quantity prove nothing."""

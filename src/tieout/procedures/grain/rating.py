@@ -36,7 +36,7 @@ class Rater:
             value, formula, inputs = _limited((value, formula, inputs), clause.minimum, clause.cap)
         effect = clause.effect
         if effect is PER_UNIT and self._places is not None:
-            value, formula = rounded(value, self._places, self._mode), self._formulas[formula]
+            value, formula = rounded(value, self._places, self._mode), self._formulas.of(formula)
         unit = RATE if effect is PER_UNIT or effect is PER_LOAD else PERCENT
         node_id = f"{ticket.number}.{clause.name}.rate"
         return self._graph.derive(node_id, value, unit, clause.rule, formula, inputs)

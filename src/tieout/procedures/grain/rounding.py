@@ -18,7 +18,7 @@ class Rounding:
     pooled_discounts: bool = False  # per-unit quality rates are added before they are applied
 
     def formula(self, expression: str, places: int) -> str:
-        return rounded_formulas(places, self.mode)[expression]
+        return rounded_formulas(places, self.mode).of(expression)
 
     def __str__(self) -> str:
         mode = next(name for name, mode in ROUNDING_MODES.items() if mode == self.mode)
@@ -26,16 +26,18 @@ class Rounding:
         return f"quantities to {self.quantity} places and money to {self.money}, {mode}{pooled}"
 
 
-class _RoundedFormulas(dict[str, str]):
+class _RoundedFormulas:
     """Each expression inside its rounding. Every load uses the same few, so each is written once."""
 
     def __init__(self, places: int, mode: str) -> None:
         self._places, self._mode = places, mode
+        self._written: dict[str, str] = {}
 
-    def __missing__(self, expression: str) -> str:
-        formula = _rounded_formula(expression, self._places, self._mode)
-        if len(self) < _MOST_FORMULAS:
-            self[expression] = formula
+    def of(self, expression: str) -> str:
+        if (formula := self._written.get(expression)) is None:
+            formula = _rounded_formula(expression, self._places, self._mode)
+            if len(self._written) < _MOST_FORMULAS:
+                self._written[expression] = formula
         return formula
 
 

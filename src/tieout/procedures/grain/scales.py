@@ -100,7 +100,7 @@ class Free(Range):
 class Tiers:
     """Marginal rates, which add up. Tiers are listed outwards from the free range."""
 
-    tiers: Sequence[Tier]
+    tiers: list[Tier]
     whole_steps: bool | None  # None where the terms do not say
     free: Free | None = None
 

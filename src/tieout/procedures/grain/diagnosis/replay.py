@@ -136,18 +136,23 @@ class Replayer:
                 sale.lines = []
         return sale.lines
 
-    def _weighed(self, ticket: Ticket, plan: Plan, unit_weight: Number) -> Weighed:
+    def _weighed(self, match: LoadMatch, plan: Plan, unit_weight: Number) -> Weighed:
         """Only a load that is worked back from its net quantity depends on more than the weight clauses."""
+        ticket, real = match.ticket, self.settlement
         key = (ticket, unit_weight, *(plan.clauses if ticket.net_quantity else plan.weight))
         if key not in self._loads:
-            self._loads[key] = self._calculator.weigh(ticket, plan, unit_weight)
+            unaltered = unit_weight is real.terms.unit_weight and plan.weight == real.plan_for(ticket).weight
+            if unaltered and match.lines and not (ticket.net_quantity or ticket.from_statement):
+                self._loads[key] = match.lines[0].load
+            else:
+                self._loads[key] = self._calculator.weigh(ticket, plan, unit_weight)
         return self._loads[key]
 
     def _sell(self, match: LoadMatch, variant: Variant) -> _Sale:
         ticket = match.ticket
         ungraded = ticket.from_statement and not can_grade(ticket, variant.clauses)
         plan = self._calculator.plan(() if ungraded else variant.clauses)
-        load = self._weighed(ticket, plan, variant.unit_weight)
+        load = self._weighed(match, plan, variant.unit_weight)
         if variant.printed_quantity:
             total = sum(line.quantity.value for line in match.printed if line.quantity)
             owned = load.owned.with_value(Decimal(total))

@@ -155,8 +155,9 @@ def _ticket(words: list[str], span: Span, fields: Fields, order: str | None) -> 
 
 
 def _foots(gross: str, tare: str, net: str) -> bool:
-    whole = gross.isdecimal() and tare.isdecimal() and net.isdecimal()
-    return whole and max(len(gross), len(tare), len(net)) < 10 and int(gross) - int(tare) == int(net)
+    """Whether these are whole numbers of a load's size, and gross less tare is net."""
+    digits = gross + tare + net
+    return digits.isdecimal() and len(digits) < 20 and int(gross) - int(tare) == int(net)
 
 
 def _statement(lines: list[Span], fields: Fields, name: str) -> Statement:

@@ -65,7 +65,7 @@ class Fields:
     problems: Problems
 
     def number(self, node_id: str, text: str, unit: str, span: Span, *, signed: bool = False) -> Number:
-        if (value := bare_number(text)) is not None:
+        if (signed or not text.startswith("-")) and (value := bare_number(text)) is not None:
             return source(node_id, value, unit, span)
         try:
             value = parse_number(text)

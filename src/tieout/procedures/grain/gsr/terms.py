@@ -200,7 +200,7 @@ def _shrink_and_freight(keys: _Contract) -> tuple[list[Clause], list[Clause]]:
         keys.number("SHRINK FACTOR", PERCENT, shrinks),
     )
     if base and factor:
-        scale = Tiers((Tier(base, True, factor),), whole_steps=False)
+        scale = Tiers([Tier(base, True, factor)], whole_steps=False)
         shrink = Clause("shrink", GSR.net_quantity, WEIGHT, Effect.WEIGHT_PERCENT, scale, (MOISTURE,))
         (clauses if shrinks else dormant).append(shrink)
     due = keys.choice("FREIGHT TERMS", ("FOB-FARM", "DELIVERED")).value == "FOB-FARM"
@@ -249,7 +249,7 @@ def _discount(words: list[str], span: Span, fields: Fields) -> Clause | None:
         fields.refuse(step.id, "it must be more than zero", span)
     start = fields.number(f"{line_id}.trigger", trigger, unit, span)
     tier = Tier(start, direction == "over", fields.number(f"{line_id}.rate", rate, RATE, span), step)
-    return Clause(title, GSR.discount, QUALITY, PER_UNIT, Tiers((tier,), False), (reading,))
+    return Clause(title, GSR.discount, QUALITY, PER_UNIT, Tiers([tier], False), (reading,))
 
 
 def _are_links(each: str, at: str, per: str, bushel: str) -> bool:
