@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.grain.cases import CONTRACT, ROUNDING, D, check_folder, errors, rule, value, warnings
-from tests.grain.tables import LOADS, RECONCILED, STATEMENT, TERMS, TICKETS, check, outcome
+from tests.grain.cases import CONTRACT, ROUNDING, D, causes, check_folder, errors, rule, value, warnings
+from tests.grain.tables import HEADINGS, LOADS, RECONCILED, STATEMENT, TERMS, TICKETS, check, outcome
 
 ROWS = [line.split(",") for line in LOADS.splitlines()]
 
@@ -98,3 +98,10 @@ def test_the_parts_of_a_split_load_belong_to_its_ticket(numbers):
 
 def test_a_blank_ticket_that_is_no_split_is_still_an_error():
     assert errors(check(STATEMENT.replace("103,", ","))) == ["statement.csv:5: Ticket: it is blank"]
+
+
+@pytest.mark.parametrize("again", ["101", "00101", "#101"])
+def test_with_no_tickets_a_load_paid_twice_is_found_however_its_number_is_written(again):
+    repeat = f"{again},C-1,900.00,4.00,90.00,3510.00\n"
+    result = check(HEADINGS + LOADS + repeat, tickets=None)
+    assert (outcome(result), causes(result)) == (("STATEMENT-OVERPAYS", "-3510.00"), ["duplicate"])

@@ -8,7 +8,7 @@ from tieout.core.exact import HUNDRED
 from tieout.core.graph import Graph
 from tieout.intake.tables import Row, Table
 from tieout.procedures.grain.pricing import contract_price
-from tieout.procedures.grain.records import SPOT, StatementLine, Ticket
+from tieout.procedures.grain.records import SPOT, StatementLine, Ticket, match_key
 from tieout.procedures.grain.terms import Terms
 from tieout.procedures.grain.trade.grades import GradeReader
 from tieout.procedures.grain.trade.tickets.splits import contract_id, join_splits
@@ -20,7 +20,9 @@ def stand_in_tickets(table: Table, rows: Mapping[StatementLine, Row], terms: Ter
     """With no tickets, each statement line stands in for its own. A repeated line stands for nothing."""
     grader = GradeReader(table, terms, required=())
     tickets: dict[tuple[str, str], Ticket] = {}
+    spellings: dict[str, str] = {}
     for line, row in rows.items():
+        number = spellings.setdefault(match_key(line.label), line.label)
         if line.quantity is None or line.quantity.value <= 0:
             row.error("quantity", "with no tickets on file, each line must give its quantity")
             continue
@@ -32,11 +34,11 @@ def stand_in_tickets(table: Table, rows: Mapping[StatementLine, Row], terms: Ter
             )
             quantity.caveat = _NO_TICKETS
         contract = contract_id(row, line.contract, terms) if line.contract else _contract_at(line, terms)
-        day = row.optional_date("date", f"{line.label}.date")
-        grades, flags = grader.grades(row, line.label), grader.flags(row, line.label)
+        day = row.optional_date("date", f"{number}.date")
+        grades, flags = grader.grades(row, number), grader.flags(row, number)
         ticket = Ticket(
             line.line_id,
-            line.label,
+            number,
             line.span,
             day,
             grades,
@@ -45,7 +47,7 @@ def stand_in_tickets(table: Table, rows: Mapping[StatementLine, Row], terms: Ter
             from_statement=True,
         )
         ticket.directions = [(contract, None)] if contract else []
-        tickets.setdefault((line.label, contract or str(line.price and line.price.value)), ticket)
+        tickets.setdefault((number, contract or str(line.price and line.price.value)), ticket)
     return join_splits(_told_apart(list(tickets.values())), terms)
 
 
