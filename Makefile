@@ -63,4 +63,4 @@ $(BIN)/python:
 .venv/.compiled: .venv/.everything $(wildcard native/*.*) $(shell find src -name '*.py')
 	@echo "Compiling the engine, which takes about a minute."
 	$(INSTALL) --no-deps --editable .
-	@touch $@
+	@if $(BIN)/tieout --compiled; then touch $@; fi

@@ -26,7 +26,10 @@ _MYPY_OPTIONS = (
 )
 _DIRECT_CALLS = ["-fvisibility=hidden", "-fno-plt"] if sys.platform == "linux" else []
 _PRINT_EXAMPLES = """
-import tieout
+import sys
+sys.path.insert(0, {folder!a})
+import tieout, tieout.core.compiled
+assert tieout.core.compiled.is_compiled() is {compiled}
 for result in tieout.check("examples/grain", "examples/aid", reader="keywords"):
     print(ascii(result.to_json()))
 """
@@ -48,6 +51,8 @@ class OnEveryCore(build_ext):
 
 def modules() -> list[Path]:
     patterns = [line for line in MODULES.read_text().splitlines() if line and not line.startswith("#")]
+    if lost := [pattern for pattern in patterns if not any(PACKAGE.glob(pattern))]:
+        sys.exit(f"{MODULES.name} names {lost[0]}, which is not there")
     found = [path for pattern in patterns for path in sorted(PACKAGE.glob(pattern))]
     return [path.relative_to(PACKAGE.parent) for path in found if path.stem != "__init__"]
 
@@ -69,7 +74,7 @@ def build(folder: Path) -> None:
             cmdclass={"build_ext": OnEveryCore},
             script_args=["--quiet", "build_ext", "--build-lib", str(folder)],
         )
-    if _example_rows(folder) != _example_rows(PACKAGE.parent):
+    if _example_rows(folder, compiled=True) != _example_rows(PACKAGE.parent, compiled=False):
         sys.exit("the compiled modules and their source disagree on the examples")
 
 
@@ -78,9 +83,10 @@ def _copy_package(folder: Path) -> None:
     shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=shutil.ignore_patterns("__pycache__"))
 
 
-def _example_rows(folder: Path) -> bytes:
-    program = f"import sys; sys.path.insert(0, {str(folder)!a})\n{_PRINT_EXAMPLES}"
-    return subprocess.check_output([sys.executable, "-I", "-B", "-c", program], cwd=PACKAGE)
+def _example_rows(folder: Path, *, compiled: bool) -> bytes:
+    """With no site packages, among which an earlier build may stand ready to lend its modules."""
+    program = _PRINT_EXAMPLES.format(folder=str(folder), compiled=compiled)
+    return subprocess.check_output([sys.executable, "-I", "-S", "-B", "-c", program], cwd=PACKAGE)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""Lends an editable install its compiled modules, for as long as their source has not been edited.
+"""Lends an editable install its compiled modules, for as long as the source has not been edited.
 
-It is installed as a package that holds each compiled module beside the source that it was made from, and a
-`.pth` file imports it.
+It is installed as a package, beside those modules and a list of the source files as they then were. A `.pth`
+file imports it whenever Python starts, so it imports little itself.
 """
 
 import os
@@ -9,27 +9,39 @@ import sys
 from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
 from importlib.util import spec_from_file_location
-from pathlib import Path
 
-_BUILT = Path(__file__).parent / "tieout"
+_HERE = os.path.dirname(__file__)
 
 
 class CompiledModules:
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        package, *parts = name.split(".")
-        if package != "tieout" or not parts or not _is_current():
+        if not name.startswith("tieout."):
             return None
-        built = Path(f"{_BUILT.joinpath(*parts)}{EXTENSION_SUFFIXES[0]}")
-        return spec_from_file_location(name, built) if built.exists() else None
+        built = os.path.join(_HERE, *name.split(".")) + EXTENSION_SUFFIXES[0]
+        return spec_from_file_location(name, built) if os.path.exists(built) and _is_current() else None
 
 
 @cache
 def _is_current() -> bool:
-    """All or none, since compiled modules call each other directly."""
-    package = Path(sys.modules["tieout"].__path__[0])
-    pairs = ((copy, package / copy.relative_to(_BUILT)) for copy in _BUILT.rglob("*.py"))
-    return all(source.is_file() and source.read_bytes() == copy.read_bytes() for copy, source in pairs)
+    """Every module counts, since the types of those that are not compiled are built into their callers."""
+    import json
+
+    package = sys.modules["tieout"].__path__[0]
+    with open(os.path.join(_HERE, "sources.json"), "rb") as sources:
+        return all(_is_same(f"{package}{os.sep}{name}", *was) for name, *was in json.load(sources))
+
+
+def _is_same(path: str, modified: int, digest: str) -> bool:
+    try:
+        if os.stat(path).st_mtime_ns == modified:
+            return True
+        from hashlib import sha256
+
+        with open(path, "rb") as source:
+            return sha256(source.read()).hexdigest() == digest
+    except FileNotFoundError:
+        return False
 
 
 if os.environ.get("TIEOUT_COMPILE") != "0":

@@ -1,9 +1,11 @@
 """Adds the compiled modules to a wheel, if they can be built. `TIEOUT_COMPILE` forbids (0) or insists (1)."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
+from hashlib import sha256
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
@@ -40,11 +42,18 @@ class Compile(BuildHookInterface):
 
     def _lent(self, folder: Path, built: list[Path]) -> dict[str, str]:
         """Among the source files, compiled modules would hide every edit. See `editable.py`."""
-        sources = [path.with_name(f"{path.name.partition('.')[0]}.py") for path in built]
-        files = [*built, *filter(Path.exists, sources)]
+        package = folder / "tieout"  # a copy, with the times of the files that it was made from
+        sources = [
+            (str(path.relative_to(package)), path.stat().st_mtime_ns, sha256(path.read_bytes()).hexdigest())
+            for path in package.rglob("*.py")
+        ]
+        (folder / "sources.json").write_text(json.dumps(sources))
         (folder / "start.pth").write_text(f"import {_LENDER}\n")
         return {
-            **{str(path): str(_LENDER / path.relative_to(folder)) for path in files},
+            **{
+                str(path): str(_LENDER / path.relative_to(folder))
+                for path in [*built, folder / "sources.json"]
+            },
             str(Path(self.root, "native", "editable.py")): f"{_LENDER}/__init__.py",
             str(folder / "start.pth"): f"{_LENDER}.pth",
         }

@@ -86,9 +86,10 @@ def test_without_a_c_compiler_the_wheel_is_plain_python_unless_compiling_is_insi
 
 
 @pytest.mark.skipif(not is_compiled(), reason="it is one of the checks of `make test-compiled`")
+@pytest.mark.parametrize("module", ["procedures/grain/loads.py", "checking/rulings.py"])
 @pytest.mark.parametrize(("edit", "status"), [("", 0), ("# An edit.\n", 1)])
-def test_an_edit_to_the_source_is_never_hidden_by_compiled_modules(tmp_path, edit, status):
+def test_an_edit_to_the_source_is_never_hidden_by_compiled_modules(tmp_path, module, edit, status):
     shutil.copytree(ROOT / "src" / "tieout", tmp_path / "tieout", ignore=shutil.ignore_patterns("*.onnx"))
-    with (tmp_path / "tieout" / "procedures" / "grain" / "loads.py").open("a") as source:
-        source.write(edit)
+    source = tmp_path / "tieout" / module
+    source.write_bytes(source.read_bytes() + edit.encode())
     assert attempt(sys.executable, "-m", "tieout", "--compiled", cwd=tmp_path).returncode == status

@@ -42,10 +42,24 @@ def test_one_process_too_reads_only_so_much_ahead(size, most_ahead):
 
 
 def test_a_slow_result_does_not_wait_for_the_rest_of_its_turn(monkeypatch):
-    monkeypatch.setattr(ordered, "_CHUNK_SECONDS", -1)
     done = []
-    next(in_turns(done.append, range(5), lambda _: 1))
-    assert done == [0]
+    results = in_turns(done.append, range(9), lambda _: 1)
+    next(results)
+    monkeypatch.setattr(ordered, "_CHUNK_SECONDS", -1)
+    next(results)
+    assert done == [0, 1]
+
+
+def test_results_that_are_done_outlast_an_interruption():
+    def work(number):
+        if number == 5:
+            raise KeyboardInterrupt
+        return number
+
+    given = []
+    with pytest.raises(KeyboardInterrupt):
+        given.extend(in_turns(work, range(9), lambda _: 1))
+    assert given == [0, 1, 2, 3, 4]
 
 
 def test_threads_calculate_at_the_precision_of_their_caller():

@@ -30,6 +30,12 @@ def test_a_float_cannot_enter_the_arithmetic():
         Decimal(0.1)  # noqa: RUF032
 
 
+@pytest.mark.parametrize("missing", [None, 0.0, ""])
+def test_what_is_no_figure_is_not_rounded_to_zero(missing):
+    with pytest.raises(TypeError):
+        rounded(missing)
+
+
 def test_dollars():
     assert dollars(Decimal("-1234.5")) == "-$1,234.50"
 

@@ -118,7 +118,7 @@ class Graph:
 
     @property
     def named(self) -> dict[str, Node[Any]]:
-        """By id, in the order made. Most runs never look one up, so nodes are filed only when one does."""
+        """By id, in the order made, as of now: most runs look none up, so they are filed only on asking."""
         for node in self._new:
             self._by_id[node.id] = node
         self._new = []

@@ -82,7 +82,7 @@ def _stem(name: str) -> str:
 
 
 def read_bundle(path: StrPath) -> Bundle:
-    source = str(path)
+    source = os.fspath(path)
     try:
         return _file_bundle(source)
     except InputError:

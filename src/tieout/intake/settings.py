@@ -36,9 +36,8 @@ _PROCEDURE = re.compile(r"""^[^\S\n]*["']?procedure["']?\s*=\s*["']\s*([\w-]+)\s
 
 def declared_procedure(text: str) -> str | None:
     """The `procedure` that a settings file names, even if the rest of it is not valid."""
-    match = (
-        "=" in text and "procedure" in text.lower() and _PROCEDURE.search(text)
-    )  # the pattern is slow on long text
+    # The pattern is slow on long text.
+    match = "=" in text and "procedure" in text.lower() and _PROCEDURE.search(text)
     return match[1].lower() if match else None
 
 

@@ -61,15 +61,24 @@ def in_chunks(
 
 
 def in_turns(work: Callable[[T], R], items: Iterable[T], size: Callable[[T], int]) -> Iterator[R]:
-    """Like `map`, in this thread. Reading, work and writing each go faster when they have a run of items."""
-    remaining = iter(items)
-    while chunk := _take(islice(remaining, _CHUNK_ITEMS), size):
-        done, since = [], time.perf_counter()
+    """Like `map`, in this thread. Reading, work and writing each go faster when they have a run of items.
+
+    Turns grow while the items are quick. Results that are done do not wait long, and outlast a Ctrl-C.
+    """
+    remaining, most = iter(items), 1
+    while chunk := _take(islice(remaining, most), size):
+        most = min(2 * most, _CHUNK_ITEMS)
+        done: list[R] = []
+        since = time.perf_counter()
         for item in chunk:
-            done.append(work(item))
+            try:
+                done.append(work(item))
+            except KeyboardInterrupt:
+                yield from done
+                raise
             if time.perf_counter() - since > _CHUNK_SECONDS:
                 yield from done
-                done, since = [], time.perf_counter()
+                most, done, since = len(done), [], time.perf_counter()
         yield from done
 
 

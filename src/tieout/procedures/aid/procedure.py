@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def _is_printed(text: str) -> bool:
-    if "ecalculation" not in text and "ECALCULATION" not in text:  # of a word in the title
+    if "alculation" not in text and "ALCULATION" not in text:  # of the title; `lower` is slow on long text
         return False
     from tieout.procedures.aid.loading.case_text import is_printed_case
 

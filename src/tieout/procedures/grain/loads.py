@@ -77,6 +77,11 @@ class LoadCalculator:
         self.footed = footed  # names of the clauses that the statement totals at its foot
         self._basis = basis  # what chose the clauses: the schedule, and any waiver
         self._rater, self._book = rater, terms.book
+        self._quantity_places, self._money_places, self._mode = (
+            rounding.quantity,
+            rounding.money,
+            rounding.mode,
+        )
         self._quantity_formulas = rounded_formulas(rounding.quantity, rounding.mode)
         self._money_formulas = rounded_formulas(rounding.money, rounding.mode)
 
@@ -94,7 +99,7 @@ class LoadCalculator:
     def quantity(
         self, node_id: str, value: Decimal, rule: Rule, expression: str, inputs: tuple[Node[Any], ...]
     ) -> Number:
-        value = rounded(value, self.rounding.quantity, self.rounding.mode)
+        value = rounded(value, self._quantity_places, self._mode)
         return self.graph.derive(
             node_id, value, self.terms.unit, rule, self._quantity_formulas.of(expression), inputs
         )
@@ -102,7 +107,7 @@ class LoadCalculator:
     def money(
         self, node_id: str, value: Decimal, rule: Rule, expression: str, inputs: tuple[Node[Any], ...]
     ) -> Number:
-        value = rounded(value, self.rounding.money, self.rounding.mode)
+        value = rounded(value, self._money_places, self._mode)
         return self.graph.derive(node_id, value, MONEY, rule, self._money_formulas.of(expression), inputs)
 
     def weigh(self, ticket: Ticket, plan: Plan, unit_weight: Number) -> Weighed:

@@ -19,14 +19,11 @@ _MOST_UNSEEN = Decimal("0.15")
 
 def lines_by_ticket(case: GrainCase) -> tuple[dict[Ticket, list[StatementLine]], list[StatementLine]]:
     """The statement's lines for each ticket, and those that are for no ticket on file."""
-    as_written = {ticket.number: ticket for ticket in case.tickets}
-    by_key: dict[str, Ticket] = {}
+    tickets = {match_key(ticket.number): ticket for ticket in case.tickets}
     printed: dict[Ticket, list[StatementLine]] = {}
     strays = []
     for line in case.statement.loads if case.statement else ():
-        if line.label not in as_written and not by_key:
-            by_key = {match_key(ticket.number): ticket for ticket in case.tickets}
-        if ticket := as_written.get(line.label) or by_key.get(match_key(line.label)):
+        if ticket := tickets.get(match_key(line.label)):
             printed.setdefault(ticket, []).append(line)
         else:
             strays.append(line)
@@ -62,8 +59,7 @@ class Judge:
         """`agrees`, for one line a side."""
         if self.lenient:
             return self.agrees([line], [printed])
-        ours, theirs = line.amount.value, printed.amount.value
-        return ours == theirs or rounded(ours, self.places, self.mode) == theirs
+        return rounded(line.amount.value, self.places, self.mode) == printed.amount.value
 
     def agrees(self, lines: Sequence[Line], printed: Sequence[StatementLine]) -> bool:
         """With rounding unstated, a cent on each figure and the last digit of a quantity prove nothing."""

@@ -9,7 +9,7 @@ ROUNDING_MODES = {"half-up": ROUND_HALF_UP, "half-even": ROUND_HALF_EVEN, "down"
 _MOST_FORMULAS = 1000
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(frozen=True, slots=True)
 class Rounding:
     quantity: int
     money: int
