@@ -3,20 +3,32 @@
 The standard pools do neither: one hangs when a worker is killed, and the other finishes its queue first.
 """
 
+import gc
 import multiprocessing
 import signal
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
+from pathlib import Path
 from queue import SimpleQueue
+from typing import TYPE_CHECKING
 
 from tieout.checking.workers.ordered import R, WorkersError
 from tieout.checking.workers.threads import Threads
 
-# A forked child would inherit the locks of threads that it does not have, such as the model runtime's.
-_CONTEXT = multiprocessing.get_context("spawn")
+if TYPE_CHECKING:
+    from multiprocessing.context import ForkContext, SpawnContext
+
+
+def _context() -> "SpawnContext | ForkContext":
+    """A forked child is ready at once, but would inherit the locks of other threads, such as the model's."""
+    with suppress(OSError):
+        if sys.platform == "linux" and len(list(Path("/proc/self/task").iterdir())) == 1:
+            return multiprocessing.get_context("fork")
+    return multiprocessing.get_context("spawn")
 
 
 class Processes:
@@ -26,11 +38,15 @@ class Processes:
         self.slots = slots
         self._threads = Threads(slots)
         self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._ends: list[Connection] = []
         self._processes = [self._start() for _ in range(slots)]
 
     def _start(self) -> multiprocessing.process.BaseProcess:
-        ours, theirs = _CONTEXT.Pipe()
-        process = _CONTEXT.Process(target=_serve, args=(theirs,), daemon=True)
+        context = _context()
+        ours, theirs = context.Pipe()
+        self._ends.append(ours)
+        inherited = self._ends if context.get_start_method() == "fork" else []
+        process = context.Process(target=_serve, args=(theirs, inherited, gc.get_threshold()), daemon=True)
         # Ctrl-C reaches every process in the terminal. A child inherits this, and so ignores it from birth.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -65,7 +81,10 @@ class Processes:
             process.join()
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: Connection, inherited: list[Connection], gc_threshold: tuple[int, int, int]) -> None:
+    for end in inherited:  # held open here, the parent's ends would hide its death
+        end.close()
+    gc.set_threshold(*gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
     with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
