@@ -1,5 +1,6 @@
 """Assembles the commands and runs the one that was asked for."""
 
+import atexit
 import gc
 import io
 import pkgutil
@@ -65,6 +66,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # skips the last collection, of use only to code that leaves files open
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would otherwise refuse ₹ and ◄
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
