@@ -9,20 +9,25 @@ from tests.batch.running import JSON, season, started
 psutil = pytest.importorskip("psutil", reason="psutil, which comes with the dask extra, finds the workers")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these tests send POSIX signals")
 
+A_SECOND_THREAD = "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start()"
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return season(tmp_path_factory.mktemp("season"), 2000)
 
 
-@pytest.fixture
-def mid_run(folder):
-    """The command with two jobs, once it has written a row; and its workers."""
-    with started(folder, *JSON, "--jobs", 2) as process:
+@pytest.fixture(params=["forked", "spawned"])
+def mid_run(folder, request, tmp_path):
+    """The command with two jobs, once it has written a row; and its workers. A thread rules out a fork."""
+    if request.param == "spawned":
+        (tmp_path / "sitecustomize.py").write_text(A_SECOND_THREAD)
+    with started(folder, *JSON, "--jobs", 2, env={"PYTHONPATH": str(tmp_path)}) as process:
         assert process.stdout.readline().startswith(b'{"schema": 1, "case": "S-0"')
-        children = psutil.Process(process.pid).children()
-        workers = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
-        assert len(workers) == 2
+        children = {child: " ".join(child.cmdline()) for child in psutil.Process(process.pid).children()}
+        workers = [child for child, command in children.items() if "resource_tracker" not in command]
+        spawned = request.param == "spawned" or sys.platform != "linux"
+        assert ["spawn_main" in children[each] for each in workers] == [spawned, spawned]
         yield process, workers
 
 

@@ -43,7 +43,9 @@ def _cases_in(folder: Path) -> Iterator[str]:
     try:
         with os.scandir(folder) as entries:
             names, folders = [], set()
-            for entry in (entry for entry in entries if not entry.name.startswith(_HIDDEN)):
+            for entry in entries:
+                if entry.name.startswith(_HIDDEN):
+                    continue
                 if entry.is_dir():
                     folders.add(entry.name)
                 if entry.name in folders or entry.name.lower().endswith((*_CASE_SUFFIXES, DRAFT_FILE)):

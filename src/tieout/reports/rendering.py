@@ -34,7 +34,7 @@ class Rendered(NamedTuple):
 
 
 def rendered(checked: Checked, text: str = "") -> Rendered:
-    cases = [Brief(each.status, each.verdict, each.departs, each.problems) for each in checked.results]
+    cases = [Brief(each.status, each.verdict, each.departs, tuple(each.problems)) for each in checked.results]
     return Rendered(checked.bundle.source, text, cases, checked.summary.row if checked.summary else None)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from operator import itemgetter
 
 from tieout.core.exact import ZERO, rounded
 from tieout.procedures.grain.labels import clauses_named, names
@@ -205,21 +206,25 @@ def _pair(
     if len(lines) == 1 == len(printed):
         return [(lines[0], printed[0])]
 
-    def likeness(line: Line, other: StatementLine) -> tuple[bool, bool]:
-        contract = settlement.pricer.contract_named(other.contract)
-        return contract is not None and contract.id == line.part.contract, _price(
-            other
-        ) == line.part.price.value
-
     partners: dict[int, StatementLine] = {}
-    options = [(position, line, other) for position, line in enumerate(lines) for other in printed]
-    for position, _, other in sorted(options, key=lambda each: likeness(*each[1:]), reverse=True):
+    options = [
+        (_likeness(settlement, line, other), position, other)
+        for position, line in enumerate(lines)
+        for other in printed
+    ]
+    for _, position, other in sorted(options, key=itemgetter(0), reverse=True):
         if position not in partners and other not in partners.values():
             partners[position] = other
     pairs: list[tuple[Line | None, StatementLine | None]] = [
         (line, partners.get(n)) for n, line in enumerate(lines)
     ]
     return pairs + [(None, other) for other in printed if other not in partners.values()]
+
+
+def _likeness(settlement: Settlement, line: Line, printed: StatementLine) -> tuple[bool, bool]:
+    contract = settlement.pricer.contract_named(printed.contract)
+    same_contract = contract is not None and contract.id == line.part.contract
+    return same_contract, _price(printed) == line.part.price.value
 
 
 def compare_extras(settlement: Settlement, statement: Statement, comparison: Comparison) -> None:

@@ -167,7 +167,9 @@ def _other_prices(settlement: Settlement) -> Iterator[Slip]:
 
 
 def _priced_at(contract: str, price: Number, words: str) -> Slip:
-    def reprice(part: Part, printed: StatementLine | None) -> Number | None:
-        return price if part.contract == contract else None
-
+    reprice = partial(_price_under, contract, price)
     return Slip("other-price-basis", words, lambda variant, _: variant.priced(reprice))
+
+
+def _price_under(contract: str, price: Number, part: Part, printed: StatementLine | None) -> Number | None:
+    return price if part.contract == contract else None
