@@ -66,7 +66,8 @@ sys.stdout.buffer.write(pickle.dumps(next(Batch(sys.argv[1:], "tables").items())
 import pickle, sys
 from tieout.checking.batch import _check_on_worker
 from tieout.reports.rendering import as_json
-sys.stdout.buffer.write(pickle.dumps(_check_on_worker("tables", as_json, pickle.load(sys.stdin.buffer))))
+[rendered] = _check_on_worker("tables", as_json, {}, [pickle.load(sys.stdin.buffer)])
+sys.stdout.buffer.write(pickle.dumps(rendered))
 """
     item = python(send, EXAMPLES / "grain" / "GSF-0001.txt", compiled=sender_compiled)
     rendered = pickle.loads(python(work, compiled=not sender_compiled, stdin=item))

@@ -10,5 +10,5 @@ from tieout.core.graph import Node
 from tieout.core.problems import Problem
 from tieout.core.procedure import Finding
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Finding", "Node", "Problem", "Question", "Result", "Status", "check", "iter_check"]

@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 from contextlib import closing
 from decimal import getcontext, localcontext
 from itertools import count, islice
@@ -5,7 +8,7 @@ from threading import Event
 
 import pytest
 
-from tests.batch.running import EXAMPLES, JSON, check, season
+from tests.batch.running import EXAMPLES, JSON, REFERENCE, check, season, started
 from tieout.checking import batch
 from tieout.checking.workers import ordered, processes
 from tieout.checking.workers.ordered import in_chunks, in_turns
@@ -29,7 +32,7 @@ def test_results_keep_their_order_when_a_later_task_ends_first():
 def test_only_so_much_is_read_ahead_and_less_of_large_items(size, most_ahead):
     endless = count()
     with closing(Threads(2)) as threads:
-        results = list(islice(in_chunks(threads, abs, endless, lambda _: size), 3000))
+        results = list(islice(in_chunks(threads, iter, endless, lambda _: size), 3000))
     assert results == list(range(3000))
     assert next(endless) - 3000 <= most_ahead
 
@@ -84,6 +87,14 @@ def test_two_jobs_write_what_one_does(tmp_path, form):
     assert (two.exit_code, two.stdout, two.stderr) == (2, one.stdout, one.stderr)
     assert "S-11" in two.stdout and "0005.txt: error" in two.stderr
     assert (tmp_path / "summary-2").read_text() == (tmp_path / "summary-1").read_text() != ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no /dev/stdin")
+def test_a_piped_case_reaches_the_workers(tmp_path):
+    arguments = (season(tmp_path, 2), "/dev/stdin", *JSON, "--jobs", 2)
+    with started(*arguments, stdin=subprocess.PIPE) as process:
+        rows = process.communicate(REFERENCE.encode(), timeout=120)[0].splitlines()
+    assert [json.loads(row)["case"] for row in rows] == ["S-0", "S-1", "GSF-0001"]
 
 
 @pytest.mark.parametrize(("worth_seconds", "pools"), [(60, []), (0, [4])])

@@ -7,6 +7,7 @@ from tests.batch.running import EXAMPLES, JSON, REFERENCE, check, season
 from tests.checking.doubtful import Doubter, credit, settlement
 from tieout.checking import batch
 from tieout.checking.rulings import rule
+from tieout.intake.bundles import read_bundle
 from tieout.reports.rendering import as_json
 from tieout.workspace.prepared import fingerprint
 from tieout.workspace.store import Workspace
@@ -80,9 +81,7 @@ def test_a_ruling_made_on_the_board_holds_even_after_the_file_changes(tmp_path, 
 
     assert answer() == ("needs-review", Decimal("28887.25"))
     with Workspace.open(place, "tables", batch.make_reader) as workspace:
-        performed = workspace.perform(
-            workspace.done(fingerprint(batch.read_bundle(path)), "tables").bundle_id
-        )
+        performed = workspace.perform(workspace.done(fingerprint(read_bundle(path)), "tables").bundle_id)
         [result] = performed.checked.results
         ruling = rule(
             result.case, result.outcome.case.notes, result.questions[0].about, credit("500.00"), "A", ""

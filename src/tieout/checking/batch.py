@@ -4,18 +4,16 @@ import os
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from tieout.checking.items import Found, Item, bytes_held, find, opened
 from tieout.checking.pipeline import Each, check_bundle
 from tieout.checking.results import Checked, Result
 from tieout.checking.workers.ordered import WorkersError, in_chunks, in_turns
-from tieout.core.problems import InputError, Problem
-from tieout.core.sources import Bundle
-from tieout.intake.bundles import StrPath, case_name, discover_as_text, read_bundle, read_file
+from tieout.intake.bundles import StrPath, discover_as_text, read_file
 from tieout.reading.reader import Reader, make_reader
 
 if TYPE_CHECKING:
@@ -51,18 +49,6 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@dataclass(slots=True)
-class Item(Generic[R]):
-    """One path's bytes, or the reasons that they could not be read."""
-
-    bundle: Bundle
-    problems: Sequence[Problem] = ()
-    known: R | None = None  # what an earlier run made of it
-
-    def size(self) -> int:
-        return sum(map(len, self.bundle.files.values()))
-
-
 class Batch:
     """One run over some paths. Another thread may watch `total` and the counts."""
 
@@ -77,7 +63,10 @@ class Batch:
         return sum(1 for _ in discover_as_text(self._paths))
 
     def items(self) -> Iterator[Item[R]]:
-        return (_read(path, self._extra_files) for path in discover_as_text(self._paths))
+        return self._opened(find(self._paths, self._extra_files))
+
+    def _opened(self, found: Iterator[Found[R]]) -> Iterator[Item[R]]:
+        return (opened(self._extra_files, each) for each in found)
 
     def run(
         self,
@@ -92,20 +81,20 @@ class Batch:
 
         With `jobs` None, every core is used once the batch has shown that it will pay for them.
         """
-        items = items or self.items()
+        found: Iterator[Found[R]] = items or find(self._paths, self._extra_files)
         if threads := getattr(self.reader, "concurrency", None):
             if scheduler is not None:
                 raise WorkersError(
                     f"the {self.reader.name} reader keeps its key and its budget on this machine, "
                     "so it cannot be used with --scheduler"
                 )
-            results = self._on_threads(finish, items, threads)
+            results = self._on_threads(finish, self._opened(found), threads)
         elif scheduler is not None:
             from tieout.checking.workers.cluster import Cluster
 
-            results = self._elsewhere(Cluster(scheduler), finish, items)
+            results = self._elsewhere(Cluster(scheduler), finish, self._opened(found))
         else:
-            results = self._on_cores(finish, items, jobs, read_ahead)
+            results = self._on_cores(finish, found, jobs, read_ahead)
         with closing(results):
             for result in results:
                 self.paths_done += 1
@@ -122,18 +111,19 @@ class Batch:
             yield from for_paths.map(partial(_check, self.reader, finish, each=each), items)
 
     def _on_cores(
-        self, finish: Callable[[Checked], R], items: Iterator[Item[R]], jobs: int | None, read_ahead: bool
+        self, finish: Callable[[Checked], R], found: Iterator[Found[R]], jobs: int | None, read_ahead: bool
     ) -> Generator[R, None, None]:
         here = partial(_check, self.reader, finish, each=partial(self._counting, map))
+        items = self._opened(found)
         if jobs is None and cores() > 1:
             yield from self._until_workers_pay(map(here, items))
         workers = cores() if jobs is None else jobs
         if workers > 1 and (left := self.total - self.paths_done) > 1:
             from tieout.checking.workers.processes import Processes
 
-            yield from self._elsewhere(Processes(min(workers, left)), finish, items)
+            yield from self._elsewhere(Processes(min(workers, left)), finish, found)
         else:
-            yield from in_turns(here, items, Item.size) if read_ahead else map(here, items)
+            yield from in_turns(here, items, bytes_held) if read_ahead else map(here, items)
 
     def _until_workers_pay(self, results: Iterator[R]) -> Iterator[R]:
         """The first path sets no pace: it bears the cost of loading code and models."""
@@ -149,26 +139,16 @@ class Batch:
                 return
 
     def _elsewhere(
-        self, workers: "Processes | Cluster", finish: Callable[[Checked], R], items: Iterator[Item[R]]
+        self, workers: "Processes | Cluster", finish: Callable[[Checked], R], found: Iterator[Found[R]]
     ) -> Generator[R, None, None]:
+        work = partial(_check_on_worker, self.reader.name, finish, self._extra_files)
         with closing(workers):
-            yield from in_chunks(
-                workers, partial(_check_on_worker, self.reader.name, finish), items, Item.size
-            )
+            yield from in_chunks(workers, work, found, bytes_held)
 
     def _counting(self, each: Each, work: Callable[[Any], Result], cases: Iterable[Any]) -> Iterator[Result]:
         for result in each(work, cases):
             self.cases_done += 1
             yield result
-
-
-def _read(source: str, extra_files: Mapping[str, bytes]) -> Item[R]:
-    try:
-        bundle = read_bundle(source)
-    except InputError as failure:
-        path = Path(source)
-        return Item(Bundle(case_name(path), source, path.name, {}), failure.problems)
-    return Item(bundle.with_files(extra_files) if extra_files else bundle)
 
 
 def _check(reader: Reader, finish: Callable[[Checked], R], item: Item[R], each: Each = map) -> R:
@@ -180,5 +160,11 @@ def _check(reader: Reader, finish: Callable[[Checked], R], item: Item[R], each: 
     return finish(check_bundle(bundle, reader, each))
 
 
-def _check_on_worker(reader_name: str, finish: Callable[[Checked], R], item: Item[R]) -> R:
-    return _check(make_reader(reader_name), finish, item)
+def _check_on_worker(
+    reader_name: str,
+    finish: Callable[[Checked], R],
+    extra_files: Mapping[str, bytes],
+    chunk: Sequence[Found[R]],
+) -> Iterator[R]:
+    items = (opened(extra_files, each) for each in chunk)
+    return in_turns(partial(_check, make_reader(reader_name), finish), items, bytes_held)

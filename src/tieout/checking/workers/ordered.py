@@ -45,9 +45,9 @@ def in_order(workers: Workers, tasks: Iterable[Callable[[], R]]) -> Iterator[R]:
 
 
 def in_chunks(
-    workers: Workers, work: Callable[[T], R], items: Iterable[T], size: Callable[[T], int]
+    workers: Workers, work: Callable[[Sequence[T]], Iterable[R]], items: Iterable[T], size: Callable[[T], int]
 ) -> Iterator[R]:
-    """Like `map`. Chunks start at one item and grow to suit the pace; `size` gives an item's bytes."""
+    """`work` maps a chunk. Chunks start at one item and grow to suit the pace; `size` is in bytes."""
     remaining, most = iter(items), 1
 
     def tasks() -> Iterator[Callable[[], tuple[list[R], float]]]:
@@ -92,6 +92,6 @@ def _take(items: Iterable[T], size: Callable[[T], int]) -> list[T]:
     return chunk
 
 
-def _timed(work: Callable[[T], R], chunk: Sequence[T]) -> tuple[list[R], float]:
+def _timed(work: Callable[[Sequence[T]], Iterable[R]], chunk: Sequence[T]) -> tuple[list[R], float]:
     started = time.perf_counter()
-    return [work(item) for item in chunk], time.perf_counter() - started
+    return list(work(chunk)), time.perf_counter() - started

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
-from tieout.checking.batch import Batch, Item
+from tieout.checking.batch import Batch
+from tieout.checking.items import Item
 from tieout.checking.results import Checked, Status
 from tieout.cli.commands.check.progress import Progress
 from tieout.cli.commands.check.storable import Storable, storable
