@@ -1,6 +1,7 @@
 """A real scheduler and two workers, as processes on loopback that cannot see the cases' folder."""
 
 import json
+import pickle
 import socket
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from importlib.util import find_spec
 import pytest
 
 from tests.batch.running import JSON, check, season, started
+from tieout.checking import batch
 from tieout.checking.workers import cluster
 from tieout.checking.workers.ordered import WorkersError
 
@@ -104,6 +106,8 @@ def test_without_the_extra_it_says_how_to_install_it(tmp_path, monkeypatch):
     assert (done.exit_code, "pip install 'tieout[dask]'" in done.stderr) == (2, True)
 
 
-def test_a_worker_with_another_release_refuses_the_work():
+def test_a_worker_with_another_release_refuses_the_work_even_if_it_could_not_unpack_it(monkeypatch):
+    sent = pickle.dumps(cluster._Errand(batch.cores, "0.0.0"))
+    monkeypatch.delattr(batch, "cores")
     with pytest.raises(WorkersError, match="install the same tieout"):
-        cluster._Errand(list, "0.0.0")()
+        pickle.loads(sent)()

@@ -1,6 +1,7 @@
 """The workers of a Dask cluster. A task carries all that it needs, so they share no disk with us."""
 
 import logging
+import pickle
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -54,7 +55,8 @@ class _Errand(Generic[R]):
     """Refuses to run on another release, whose figures could differ. Dask does not look inside it."""
 
     def __init__(self, task: Callable[[], R], release: str) -> None:
-        self.task, self.release = task, release
+        # Packed until the release is known, since another might lack the task's classes and die unpacking it.
+        self.task, self.release = pickle.dumps(task), release
 
     def __repr__(self) -> str:
         return "tieout"  # Dask names the task by this, and logs it: no record may be in it
@@ -62,7 +64,8 @@ class _Errand(Generic[R]):
     def __call__(self) -> R:
         if (here := tieout.__version__) != self.release:
             raise WorkersError(f"a worker has tieout {here}, and this is {self.release}; {_SAME_EVERYWHERE}")
-        return self.task()
+        task: Callable[[], R] = pickle.loads(self.task)
+        return task()
 
 
 class _Remote(Generic[R]):
