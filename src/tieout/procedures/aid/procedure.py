@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def _is_printed(text: str) -> bool:
-    if "alculation" not in text and "ALCULATION" not in text:  # of the title; `lower` is slow on long text
+    if "recalculation" not in text.lower():  # a word of the title
         return False
     from tieout.procedures.aid.loading.case_text import is_printed_case
 
