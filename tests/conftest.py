@@ -5,7 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tieout.core.compiled import is_compiled
+
 ROOT = Path(__file__).resolve().parent.parent
+
+compiled_only = pytest.mark.skipif(
+    not is_compiled(), reason="it is one of the checks of `make test-compiled`"
+)
 
 
 @pytest.fixture(scope="session")

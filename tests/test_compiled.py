@@ -14,12 +14,8 @@ import pytest
 
 import tieout
 from tests.batch.running import EXAMPLES
-from tieout.core.compiled import is_compiled
+from tests.conftest import compiled_only
 from tieout.evals.generate.corpus import generate
-
-compiled_only = pytest.mark.skipif(
-    not is_compiled(), reason="it is one of the checks of `make test-compiled`"
-)
 
 PRINT_GRAPHS = """
 import sys, tieout

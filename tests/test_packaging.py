@@ -10,7 +10,7 @@ import venv
 
 import pytest
 
-from tests.conftest import ROOT
+from tests.conftest import ROOT, compiled_only
 from tests.grain.cases import EXAMPLES
 from tieout.core.compiled import is_compiled
 
@@ -73,7 +73,7 @@ def test_an_installed_copy_checks_a_settlement(package, compiled, tmp_path, monk
     assert "farm  RECONCILED" in run(home / "bin" / "tieout", "check", "farm", cwd=tmp_path)
 
 
-@pytest.mark.skipif(not is_compiled(), reason="it is one of the checks of `make test-compiled`")
+@compiled_only
 def test_without_a_c_compiler_the_wheel_is_plain_python_unless_compiling_is_insisted_on(
     tmp_path, monkeypatch
 ):
@@ -85,7 +85,7 @@ def test_without_a_c_compiler_the_wheel_is_plain_python_unless_compiling_is_insi
     assert done.returncode and "TIEOUT_COMPILE=1 insists" in done.stderr
 
 
-@pytest.mark.skipif(not is_compiled(), reason="it is one of the checks of `make test-compiled`")
+@compiled_only
 @pytest.mark.parametrize("module", ["procedures/grain/loads.py", "checking/rulings.py"])
 @pytest.mark.parametrize(("edit", "status"), [("", 0), ("# An edit.\n", 1)])
 def test_an_edit_to_the_source_is_never_hidden_by_compiled_modules(tmp_path, module, edit, status):

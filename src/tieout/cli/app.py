@@ -66,7 +66,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # skips the last collection, of use only to code that leaves files open
+    atexit.register(gc.freeze)  # skips the last collection, so a command must close its own files
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would otherwise refuse ₹ and ◄
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -51,7 +51,7 @@ _QUANTISERS = {
 
 def rounded(value: Decimal, places: int = 2, mode: str = ROUND_HALF_UP) -> Decimal:
     """Round to a number of decimal places: half-up to cents unless told otherwise."""
-    if not value and type(value) is Decimal:  # as half of all rates are
+    if not value and type(value) is Decimal:  # many rates are zero
         return _ZEROS[places]
     return _QUANTISERS[mode](_trim(value), _QUANTA[places]) or _ZEROS[places]  # never "-0.00"
 

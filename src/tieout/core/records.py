@@ -10,7 +10,7 @@ R = TypeVar("R")
 
 
 def copied(record: R) -> R:
-    """A shallow copy of a dataclass of several fields, in a sixth of the time that `replace` takes."""
+    """A shallow copy of a dataclass of several fields, without the cost of `replace`."""
     cls: Any = type(record)
     copy: R = cls(*_values_of(cls)(record))
     return copy

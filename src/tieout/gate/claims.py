@@ -57,14 +57,12 @@ def _check(
         subjects = Subjects(text, found, cited, rivals or Rivals(cited))
     rejections = []
     for quantity in found:
-        if any(_states(quantity, node, subjects) for node in cited):
-            continue
         equal = [node for node in cited if quantity.has_value_of(node)]
         fitting = [node for node in equal if node.quotable and quantity.has_unit_of(node)]
         bound = [node for node in fitting if not (subjects and subjects.mismatch(quantity, node))]
         written = shown[quantity.start : quantity.end]
         if bound:
-            if not called_a_ceiling(text, quantity, found):
+            if all(node.ceiling for node in bound) and not called_a_ceiling(text, quantity, found):
                 message = f'"{written}" is a ceiling ({bound[0].id}) and must be called one: say "at most"'
                 rejections.append(Rejection(rules.CEILING, message))
         elif subjects and fitting:
@@ -75,12 +73,6 @@ def _check(
         elif equal or not quantity.excused:
             rejections.append(Rejection(rules.QUANTITY, f'"{written}" {_fault(quantity, equal, known)}'))
     return rejections
-
-
-def _states(quantity: Quantity, node: Node[Any], subjects: Subjects | None) -> bool:
-    """Whether the quantity is this figure outright, with no need to call it a ceiling."""
-    fits = node.quotable and not node.ceiling and quantity.has_value_of(node) and quantity.has_unit_of(node)
-    return fits and not (subjects and subjects.mismatch(quantity, node))
 
 
 def _fault(quantity: Quantity, equal: Sequence[Node[Any]], known: Collection[Node[Any]]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tieout.core.exact import MONEY, rounded
 from tieout.core.graph import Graph, Node, Number
-from tieout.core.problems import InputError, Problem, error
+from tieout.core.problems import InputError, Problems, error
 from tieout.core.readings import Reading
 from tieout.procedures.grain.effects import AMENDMENT_RATE, Agreed
 from tieout.procedures.grain.formulas import Product, signed_sum
@@ -101,8 +101,7 @@ class Settlement:
 
     def settle_loads(self, printed: Printed, limit: int | None = None) -> None:
         """Work every load. The statement is consulted only for what no other record gives."""
-        calculator = self.calculator
-        problems: list[Problem] = []
+        calculator, problems = self.calculator, Problems()
         dated, plan = any(schedule.period for schedule in self.terms.schedules), None
         for ticket in self.tickets[:limit]:
             try:
@@ -116,8 +115,7 @@ class Settlement:
                     self.lines[ticket] = calculator.lines(load, parts, plan)
             except InputError as failure:
                 problems += failure.problems
-        if problems:
-            raise InputError(problems)
+        problems.raise_errors()
 
     def _ungraded(self, ticket: Ticket, printed: Sequence[StatementLine]) -> list[Line]:
         load = self.calculator.weigh(ticket, self.calculator.plan(()), self.terms.unit_weight)

@@ -48,7 +48,7 @@ _FIGURE = re.compile(r"[-−–(+$]*\d[\d,.]*[-)]?")
 
 
 def is_gsr(text: str) -> bool:
-    return text.startswith("GRAIN SETTLEMENT FILE ") or bool(_MARK.search(text))
+    return bool(_MARK.search(text))
 
 
 def read_gsr(bundle: Bundle, text: str) -> GrainCase:

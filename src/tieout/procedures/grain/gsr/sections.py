@@ -90,4 +90,4 @@ class Fields:
 
 def is_furniture(words: list[str]) -> bool:
     """A row of column headings, or a rule drawn under one."""
-    return not words[0][-1].isdigit() and (words[0].upper() == "LINE" or not words[0].strip("-=_"))
+    return words[0].upper() == "LINE" or not words[0].strip("-=_")

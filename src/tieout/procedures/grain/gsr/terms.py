@@ -77,10 +77,6 @@ def _single_spaced(text: str) -> str:
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
-def _is_blank(value: str) -> bool:
-    return len(value) <= len("N/A") and value.upper() in _BLANKS
-
-
 @dataclass(slots=True)
 class _Entry:
     text: str
@@ -102,7 +98,7 @@ class _Contract:
 
     def _entry(self, key: str, required: bool) -> _Entry | None:
         entry = self.entries.get(key)
-        if entry and not _is_blank(entry.text):
+        if entry and entry.text.upper() not in _BLANKS:
             return entry
         if required:
             self.fields.problems.error(
